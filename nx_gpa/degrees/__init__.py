@@ -1,0 +1,1 @@
+"""Degree counts, from graphs, arrays and files."""

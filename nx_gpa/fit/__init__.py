@@ -1,0 +1,1 @@
+"""Bayesian fits to degree counts."""

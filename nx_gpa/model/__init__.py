@@ -1,0 +1,1 @@
+"""Preference functions and the degree laws that they lead to."""

@@ -1,0 +1,1 @@
+"""A sampler and diagnostics that know no model."""
