@@ -1,0 +1,89 @@
+"""Files with one edge a line, Matrix Market among them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from nx_gpa.degrees.columns import overall_direction, stated_direction
+from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.degrees.direction import EdgeOptions, plural
+from nx_gpa.degrees.files.declarations import Declared
+from nx_gpa.degrees.files.layout import Layout
+from nx_gpa.degrees.files.node_ids import NodeIds, renumber
+from nx_gpa.degrees.files.rows import Rows
+from nx_gpa.degrees.pairs import count_edges
+
+
+def read_edge_list(
+    parsed: Iterable[Rows], layout: Layout, options: EdgeOptions, *, any_ids: bool
+) -> DegreeCounts:
+    """Count the degrees in the rows of a file of kind "edges"."""
+    declared, ids = layout.declared, NodeIds()
+    blocks, two_way, stated, n_rows = [], [], set(), 0
+    for rows in parsed:
+        ends = ids.encode(rows)
+        n_rows += ends.shape[1]
+        if "value" in layout.columns:
+            ends = ends[:, np.asarray(pd.to_numeric(rows.extra, errors="coerce") != 0)]
+        elif rows.extra is not None:
+            types = {value: stated_direction(value) for value in rows.extra.unique()}
+            stated |= set(types.values())
+            marked = rows.extra.isin([value for value in types if types[value] is False])
+            two_way.append(marked.to_numpy() & (ends[0] != ends[1]))
+        blocks.append(ends)
+
+    notes = [f"read {plural(n_rows, 'edge')} from {layout.origin}", *layout.notes]
+    if zeros := n_rows - sum(block.shape[1] for block in blocks):
+        notes.append(f"left out {plural(zeros, 'edge')} of value 0")
+    if {True, False} <= stated and options.directed is not False:
+        blocks += [block[::-1, marked] for block, marked in zip(blocks, two_way, strict=True)]
+        notes.append("the edges of type Undirected count both ways")
+    directed = overall_direction(stated or [declared.directed])
+
+    if declared.bipartite:
+        used, sides = _number_two_sides(blocks)
+        notes.append("bipartite, so each column has its own nodes; degree='out' or 'in' takes one")
+        directed = options.degree in ("in", "out")
+    else:
+        used = renumber(blocks)
+    n_nodes = int(np.count_nonzero(used))
+    if not any_ids:
+        ids.refuse_stray_words(n_nodes)
+    isolated = _isolated_nodes(declared, n_nodes, n_rows, notes)
+    degrees, census = count_edges(blocks, len(used), directed, options)
+    if declared.bipartite and census.degree != "total":
+        used, isolated = used & (sides == (census.degree == "in")), 0
+    counts = DegreeCounts.from_degrees(degrees[used])
+    if isolated:
+        notes.append(f"counted {plural(isolated, 'declared node')} with no edges")
+        counts = replace(
+            counts, degrees=np.append(counts.degrees, 0), counts=np.append(counts.counts, isolated)
+        )
+    return census.label(counts, notes)
+
+
+def _number_two_sides(blocks: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Number the second column after the first; mark the numbers in use, and the second side."""
+    left, right = (renumber([block[side] for block in blocks]) for side in (0, 1))
+    for block in blocks:
+        block[1] += len(left)
+    used = np.concatenate([left, right])
+    return used, np.arange(len(used)) >= len(left)
+
+
+def _isolated_nodes(declared: Declared, n_nodes: int, n_rows: int, notes: list[str]) -> int:
+    """Return how many declared nodes no edge names, unless the file belies its own sizes."""
+    if declared.nodes is None:
+        return 0
+    if declared.nodes >= n_nodes and n_rows >= (declared.edges or 0):
+        return declared.nodes - n_nodes
+    mismatch = (
+        f"the file declares {declared.nodes:,} nodes and {declared.edges:,} edges, "
+        f"but lists {n_nodes:,} and {n_rows:,}"
+    )
+    if declared.matrix:
+        raise ValueError(f"{mismatch}; get the whole file again, or correct its line of sizes")
+    notes.append(f"{mismatch}; check that it is whole")
+    return 0

@@ -1,0 +1,149 @@
+"""The opening rows of a text table: their separator, their header and their cells."""
+
+import csv
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from nx_gpa.degrees.columns import find_roles, plain
+from nx_gpa.degrees.files.cells import NUMBER, is_number
+
+SAMPLE_ROWS = 1000
+BLANKS = " "
+_TITLE_ROWS = 20
+# networkx's attribute dicts and trailing comments hold separators that separate nothing.
+_TRAILER = re.compile(r"\s(\{.*\}\s*$|[#%]\s.*)")
+_SPACED_NUMBERS = re.compile(rf"\s*(?:{NUMBER}\t)*{NUMBER} +{NUMBER}(\s|$)")
+_MISSING = ("na", "nan", "null", "none", "inf", "infinity")
+
+
+class Row(NamedTuple):
+    """The cells of one line, without empty ones at its end."""
+
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The first rows of data, the names above them, and the titles above those."""
+
+    separator: str
+    header: Row | None
+    titles: list[Row]
+    rows: list[Row]
+
+    @property
+    def width(self) -> int:
+        """The commonest number of cells in a row."""
+        return Counter(len(row.cells) for row in self.rows).most_common(1)[0][0]
+
+    def column(self, at: int) -> list[str]:
+        """Return the cells of one column, empty where a row is short."""
+        return [row.cells[at] if at < len(row.cells) else "" for row in self.rows]
+
+    def is_numeric(self, at: int) -> bool:
+        """Return whether a column holds numbers in most of the rows that no title reaches."""
+        cells = self.column(at)[len(self.rows) // 2 :]
+        return 2 * sum(map(is_number, cells)) > len(cells)
+
+
+def opening_lines(text: str) -> tuple[dict[int, str], dict[int, str]]:
+    """Return the comments above the first row, and the first rows, each by line number."""
+    found = enumerate((match[0] for match in re.finditer(r".*\n|.+", text)), 1)
+    comments: dict[int, str] = {}
+    rows: dict[int, str] = {}
+    for number, line in found:
+        if line.lstrip().startswith(("#", "%")):
+            if not rows:
+                comments[number] = line
+        elif line.strip().strip(',;"\t '):
+            rows[number] = line.rstrip("\n")
+            if len(rows) == SAMPLE_ROWS:
+                break
+    return comments, rows
+
+
+def take_sample(comments: dict[int, str], lines: dict[int, str]) -> Sample:
+    """Split the first lines into cells, and set apart the header and titles."""
+    lines = {number: _TRAILER.sub("", line) for number, line in lines.items()}
+    separator = _separator(list(lines.values()))
+    rows = [Row(number, _split(line, separator)) for number, line in lines.items()]
+    for at, row in enumerate(rows[:_TITLE_ROWS]):
+        if _names_columns(row, rows[at + 1 :], separator):
+            return Sample(separator, row, rows[:at], rows[at + 1 :])
+
+    whole = Sample(separator, None, [], rows)
+    if rows:
+        numeric = [at for at in range(min(whole.width, 4)) if whole.is_numeric(at)]
+        above = islice(rows, min(_TITLE_ROWS, len(rows) - 1))
+        titles = list(takewhile(lambda row: _is_title(row, numeric, whole.width), above))
+        rows = rows[len(titles) :]
+        if titles and len(titles[-1].cells) >= whole.width:
+            return Sample(separator, titles[-1], titles[:-1], rows)
+        if not titles and _is_numbered_pair(rows):
+            return Sample(separator, rows[0], [], rows[1:])
+        whole = Sample(separator, None, titles, rows)
+    if comments:  # SNAP and numpy.savetxt write the header as a comment.
+        row = Row(max(comments), _split(comments[max(comments)].strip("#% \t\n"), separator))
+        if rows and len(row.cells) == whole.width and _names_columns(row, rows, separator):
+            return Sample(separator, row, whole.titles, rows)
+    return whole
+
+
+def _separator(lines: list[str]) -> str:
+    if any(map(_SPACED_NUMBERS.match, lines[len(lines) // 2 :])):
+        return BLANKS
+    unquoted = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines]
+    held = {mark: sum(mark in line for line in unquoted) for mark in "\t;,|"}
+    best = max(held, key=held.__getitem__)
+    if best == "\t" and any(re.match(r"\s", line) or "\t\t" in line for line in lines[-1:]):
+        return BLANKS if all(" " not in line.strip() for line in lines) else best
+    return best if 2 * held[best] >= len(lines) > 0 else BLANKS
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == BLANKS:
+        line = line.replace("\t", " ").strip()
+    line = line[: csv.field_size_limit()]
+    cells = [
+        cell.strip()
+        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    ]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _names_columns(row: Row, below: list[Row], separator: str) -> bool:
+    """Return whether a row names the ends of edges, or a column that holds degrees."""
+    roles = find_roles(row.cells)
+    # A title such as "Links from source to target" splits into more words than a row has cells.
+    widest = max((len(other.cells) for other in below[-_TITLE_ROWS:]), default=len(row.cells))
+    if separator == BLANKS and len(row.cells) > widest:
+        return False
+    if "source" in roles and "target" in roles:
+        return True
+    named = [roles[role] for role in ("degree", "in", "out") if role in roles]
+    if not named or any(map(is_number, row.cells)):
+        return False
+    if plain(row.cells[named[0]]) == "k" and "count" not in roles and widest > 1:
+        return False  # A node may well be called k.
+    return not below or any(map(is_number, below[0].cells))
+
+
+def _is_title(row: Row, numeric: list[int], width: int) -> bool:
+    """Return whether a row has words where the rows below have numbers, or is one lone cell."""
+    cells = [row.cells[at] for at in numeric if at < len(row.cells)]
+    if any(is_number(cell) or plain(cell) in _MISSING for cell in cells):
+        return False
+    return any(cells) or len(row.cells) < min(width, 2)
+
+
+def _is_numbered_pair(rows: list[Row]) -> bool:
+    """Return whether the first row is like "gene1,gene2", and no later row uses such names."""
+    pair = re.fullmatch(r"([a-z]{2,})(?:1 \1[2]|a \1b)", " ".join(map(plain, rows[0].cells[:2])))
+    later = (plain(cell) for row in rows[1:] for cell in row.cells[:2])
+    return pair is not None and len(rows) > 1 and not any(n.startswith(pair[1]) for n in later)

@@ -1,0 +1,78 @@
+"""One door for every kind of data."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from nx_gpa.degrees.counts import DEGREE_KINDS, DegreeCounts
+from nx_gpa.degrees.direction import choose_degree
+from nx_gpa.degrees.graphs import degree_view_counts, igraph_counts, networkx_counts, sparse_counts
+from nx_gpa.degrees.sequences import is_instance, sequence_counts
+from nx_gpa.support.checks import one_of
+
+
+def degree_counts(data: Any, *, degree: str | None = None) -> DegreeCounts:
+    """Count how many nodes have each degree.
+
+    Self-loops are left out, and a multigraph's repeated edges count.
+
+    Parameters
+    ----------
+    data : graph, sparse matrix, degree view, sequence, Counter, DegreeCounts, path or Dask frame
+        A networkx or igraph graph; a scipy sparse adjacency matrix, undirected if its pattern is
+        symmetric; a networkx degree view; one degree per node; a ``Counter`` of degrees; a file
+        for `read_degrees`; or a Dask DataFrame of edges, which is reduced on its cluster by the
+        rules of an edge-list file.
+    degree : {"in", "out", "total"}, optional
+        The degree to count. The default for a directed graph is in-degree, zeros included. For
+        bare degrees it says which they are.
+
+    Returns
+    -------
+    DegreeCounts
+
+    Raises
+    ------
+    ValueError
+        If `data` could be either degrees or counts, or does not have the degree asked for.
+
+    Examples
+    --------
+    >>> nx_gpa.degree_counts(nx.DiGraph([(1, 0), (2, 0), (2, 2)]))
+    DegreeCounts: in-degrees of 3 nodes of a directed graph, from 0 to 2, mean 0.67
+      left out 1 self-loop
+    >>> nx_gpa.degree_counts([3, 1, 1, 1]).counts
+    array([3, 1])
+    """
+    one_of("degree", degree, DEGREE_KINDS)
+    if isinstance(data, DegreeCounts):
+        return _labelled(data, degree)
+    if isinstance(data, str | os.PathLike):
+        from nx_gpa.degrees.files import read_degrees
+
+        return read_degrees(data, degree=degree)
+    if is_instance(data, "networkx", "Graph"):
+        return networkx_counts(data, degree)
+    if is_instance(data, "networkx.classes.reportviews", "DiDegreeView"):
+        return _labelled(degree_view_counts(data), degree)
+    if is_instance(data, "igraph", "Graph"):
+        return igraph_counts(data, degree)
+    if any(is_instance(data, "scipy.sparse", name) for name in ("sparray", "spmatrix")):
+        return sparse_counts(data, degree)
+    if is_instance(data, "dask.dataframe", "DataFrame"):
+        from nx_gpa.degrees.cluster import dask_counts
+
+        return dask_counts(data, degree)
+    return _labelled(sequence_counts(data), degree)
+
+
+def _labelled(counts: DegreeCounts, degree: str | None) -> DegreeCounts:
+    """Say which degree bare counts hold, unless they are known to hold another."""
+    if degree is None or degree == counts.degree:
+        return counts
+    if counts.degree is not None:
+        raise ValueError(
+            f"degree={degree!r} was asked for, but the data hold {counts.label}s; "
+            "leave degree out, or pass the graph"
+        )
+    return replace(counts, degree=choose_degree(degree, counts.directed is not False))
