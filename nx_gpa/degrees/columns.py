@@ -16,7 +16,7 @@ _ROLES = {
     "count": "(node)?counts?|freq(uency|uencies)?|nk?|(n|num|number|no)(of)?(nodes|vertices)"
     "|number",
 }
-# Beside a better name, these are times.
+# After the first two columns, these are times.
 _WEAK_NAMES = ("start", "end")
 
 
@@ -28,9 +28,9 @@ def plain(word: object) -> str:
 def find_roles(names: Iterable[object]) -> dict[str, int]:
     """Return the position of the first column that is named for each role."""
     roles: dict[str, int] = {}
-    for at, name in sorted(enumerate(map(plain, names)), key=lambda item: item[1] in _WEAK_NAMES):
+    for at, name in enumerate(map(plain, names)):
         for role, pattern in _ROLES.items():
-            if re.fullmatch(pattern, name):
+            if re.fullmatch(pattern, name) and (at < 2 or name not in _WEAK_NAMES):
                 roles.setdefault(role, at)
     return roles
 

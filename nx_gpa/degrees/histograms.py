@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-_FEWEST_NODES = 100
-_LONGEST_MONOTONE = 30
+_FEWEST_NODES = 200
+_SHORT = 30
 
 
 def looks_like_histogram(values: NDArray[np.int64]) -> bool:
@@ -17,30 +17,49 @@ def looks_like_histogram(values: NDArray[np.int64]) -> bool:
     length = len(values)
     if length < 3 or values[-1] == 0 or values.sum() < _FEWEST_NODES:
         return False
-    steps = np.diff(values)
-    rising = steps.min() >= 0
-    if length > _LONGEST_MONOTONE and (rising or steps.max() <= 0):
+    if length <= _SHORT:
+        if _is_lattice_like(values):
+            return True
+    elif (steps := np.diff(values)).min() >= 0 or steps.max() <= 0:
         return False
-    top = int(values.argmax())
-    peak = values[top]
-    # No node of a simple graph has as many neighbours as there are nodes.
-    too_tall = peak > length
-    if rising:  # A lattice or a regular graph.
-        return bool(too_tall and values[0] == values[1] == 0)
-    if values[-1] > max(10, peak / 100) or values[-max(length // 10, 1) :].mean() > peak / 5:
+    support = np.trim_zeros(values)
+    peak, last_tenth = support.max(), support[-max(len(support) // 10, 1) :]
+    if values[-1] > max(10, peak / 100) or last_tenth.mean() > peak / 5:
         return False
+    return _is_heavy_tailed(values) or _is_light_tailed(values)
 
+
+def _is_lattice_like(values: NDArray[np.int64]) -> bool:
+    """Roads and regular graphs have no isolated nodes, and many nodes at each of a few degrees."""
+    tall = int((values > max(100, 10 * len(values))).sum())
+    return bool(values[0] == 0 and tall >= min(2, int((values > 0).sum())))
+
+
+def _is_heavy_tailed(values: NDArray[np.int64]) -> bool:
+    """Most nodes are at the start, and most large degrees are held by none."""
+    length, share = len(values), values.cumsum() / values.sum()
+    if np.mean(values[length // 2 :] == 0) <= 0.5 or share[length // 4] <= 0.75:
+        return False
+    # Cliques put spikes in a tail. No growth rule gives so much to so many early nodes.
+    if length > 1000 and share[length // 20] > 0.95 and values.max() < values.sum() / 10:
+        return True
+    return _hollowness(values) < (1.5 if values.max() > 2 * length else 0.15)
+
+
+def _is_light_tailed(values: NDArray[np.int64]) -> bool:
+    """A broad, smooth hump, that is too tall for a simple graph's degrees or follows zeros."""
+    length, top = len(values), int(values.argmax())
+    peak = values[top]
+    is_broad = values[max(top - 1, 0) : top + 2].sum() > 1.1 * peak
+    # A few degrees of a multigraph may form a hump by chance, or by being sorted.
+    by_chance = length < 8 or bool((np.diff(values) <= 0).all())
+    too_tall = peak > (max(100, 5 * length) if by_chance else length)
+    starts_late = not values[: max(length // 4, 3)].any() and peak >= 10
+    is_smooth = _hollowness(values) < (0.1 if starts_late else 0.02)
+    return bool(is_broad and is_smooth and (too_tall or starts_late))
+
+
+def _hollowness(values: NDArray[np.int64]) -> float:
+    """Return what it would take to fill the dips that counting noise does not explain."""
     hump = np.minimum(np.maximum.accumulate(values), np.maximum.accumulate(values[::-1])[::-1])
-    # The share of the hump that is hollow, beyond what counting noise explains.
-    hollow = np.maximum(hump - values - 2 * np.sqrt(hump), 0).sum() / values.sum()
-    if np.mean(values[length // 2 :] == 0) > 0.5:  # A heavy tail, whose large degrees are rare.
-        share = values.cumsum() / values.sum()
-        if share[length // 4] > 0.75 and hollow < (1.5 if too_tall else 0.15):
-            return True
-        # Cliques put spikes in a tail. No growth rule gives so much to so many early nodes.
-        if share[length // 20] > 0.98 and peak < values.sum() / 10 and length > 1000:
-            return True
-    is_broad = values[max(top - 1, 0) : top + 2].sum() > 1.02 * peak
-    starts_late = not values[: max(length // 4, 3)].any()
-    most_hollow = 0.2 if length <= _LONGEST_MONOTONE and values[0] == 0 else 0.05
-    return bool(is_broad and hollow < most_hollow and (too_tall or (starts_late and peak >= 10)))
+    return float(np.maximum(hump - values - 2 * np.sqrt(hump), 0).sum() / values.sum())

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping, Set
 from numbers import Real
 from typing import Any
 
@@ -21,7 +21,7 @@ def sequence_counts(data: Any) -> DegreeCounts:
     """Count one degree per node, or take a Counter of degrees; refuse what could be either."""
     if isinstance(data, Mapping):
         return _mapping_counts(data)
-    if not isinstance(data, Iterable) or isinstance(data, bytes | Set):
+    if not hasattr(data, "__iter__") or isinstance(data, bytes | Set):
         raise TypeError(
             "data must be a graph, a sparse matrix, one degree per node, a Counter of degrees, "
             f"DegreeCounts or a path; got {type(data).__name__}"

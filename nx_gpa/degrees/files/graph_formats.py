@@ -16,7 +16,7 @@ MAX_PAJEK_NODES = 10**7
 _OPENINGS = {
     "GraphML": r"\A\s*<(?s:.*?)(?<=<)graphml\b",
     "GEXF": r"\A\s*<(?s:.*?)(?<=<)gexf\b",
-    "GML": r"(?m)^[ \t]*graph\s*\[",
+    "GML": r'(?m)^(Creator ".*")?[ \t]*graph\s*\[',
     "Pajek": r"(?im)^[ \t]*\*vertices[ \t]+(\d+)",
 }
 _EMPTY_SECTION = r"(?im)^[ \t]*\*(arcs|edges).*\s*(?=^[ \t]*\*|\Z)"
@@ -25,7 +25,7 @@ _EMPTY_SECTION = r"(?im)^[ \t]*\*(arcs|edges).*\s*(?=^[ \t]*\*|\Z)"
 def graph_format(head: str) -> str | None:
     """Name the graph format that a file opens with, if any."""
     name = next((name for name, start in _OPENINGS.items() if re.search(start, head)), None)
-    if name is None and re.match(r'\s*(<[!?]|<html|[\[{]\s*["\[{]|(di)?graph\b.*\{)', head, re.I):
+    if name is None and re.match(r'\s*(<[!?]|<html|[\[{]\s*["\[{]|(di)?graph\b.*\{\s)', head, re.I):
         raise ValueError(
             "line 1 opens a web page, or XML, JSON or DOT of a form that is not read; "
             "save the graph as an edge list, GML or GraphML"

@@ -55,7 +55,10 @@ def find_layout(
     names = sample.header.cells if sample.header else []
     roles = find_roles(names)
 
-    says_edges = declared != Declared() or options.multigraph or _EDGE_FILE_NAME.search(name)
+    # "Degrees of a directed graph" states a direction, but not of edges.
+    of_degrees = not declared.matrix and "degree" in "".join(comments.values()).lower()
+    declares_edges = declared != Declared() and not of_degrees
+    says_edges = declares_edges or options.multigraph or _EDGE_FILE_NAME.search(name)
     degree = _degree_role(roles, options.degree)
     kind = kind or _guess_kind(sample, roles, degree, bool(says_edges), options)
     if kind == "edges":
@@ -66,7 +69,7 @@ def find_layout(
         columns = _table_columns(sample, roles, degree, kind)
     used = list(columns.values())[:2]
     numeric = all(map(sample.is_numeric, used))
-    width: int | None = max(len(names), sample.width)
+    width: int | None = max(len(names), sample.width, max(columns.values()) + 1)
     if kind == "edges" and (numeric or not names or sample.separator == BLANKS):
         width = None
 
@@ -76,7 +79,7 @@ def find_layout(
         notes.append(f"skipped {plural(len(titles), 'line')} above the data, from {title}")
     if not names and not numeric:
         row = sample.rows[0]
-        notes.append(f"found no header, so line {row.line} is data: {shown(' '.join(row.cells))}")
+        notes.append(f"found no header, so line {row.line} is data: {shown(lines[row.line])}")
     spelled = [shown(names[at]) if at < len(names) else str(at + 1) for at in used]
     origin = f"column{'s' * (len(used) - 1)} {' and '.join(spelled)}"
     layout = Layout(
@@ -127,7 +130,7 @@ def _guess_kind(
                 "pass kind='counts', or kind='degrees' if each row is a node"
             )
         return "degrees"
-    if sample.width == 1 and len(names) < 2 and not says_edges and "count" not in roles:
+    if sample.width == 1 and len(names) < 2 and "count" not in roles:
         return "degrees"
     if {"id", "label"} <= set(map(plain, names[:2])) or roles.get("count") in (0, 1):
         raise ValueError(
@@ -175,7 +178,7 @@ def _could_be_counts(sample: Sample) -> bool:
         # A growing tree lists each node once too, but always beside an earlier one.
         if len(new) >= 5 and new[0] <= 2 and (np.diff(new) == 1).all() and (old < new).all():
             return False
-    rises = (np.diff(table) > 0).all(axis=1)
+    rises = [(np.diff(column) > 0).all() for column in table]
     if sample.width > 2:
         return bool(rises[0] and len(first) >= 10 and second[0] > second[-1])
     # Chance keeps the start of a large shuffled edge list free of repeats.

@@ -13,7 +13,7 @@ import pandas as pd
 
 from nx_gpa.degrees.files.cells import shown
 from nx_gpa.degrees.files.layout import Layout
-from nx_gpa.degrees.files.sample import BLANKS
+from nx_gpa.degrees.files.sample import BLANKS, SHEET_ERROR
 from nx_gpa.degrees.files.text import Block
 
 _THREADS = 2
@@ -80,8 +80,8 @@ def _parse(block: Block, layout: Layout) -> Rows:
 def _without_comments(text: str, layout: Layout) -> str:
     if "#" not in text and "%" not in text:
         return text
-    if layout.numeric:  # A spreadsheet's #N/A or #REF! is a bad cell, not a comment.
-        return re.sub(r'(?m)[#%](?<!\S.)(?!N/A|[A-Z/0]+[!?])(?:(?<=^.).*|[^"\n]*$)', "", text)
+    if layout.numeric:
+        return re.sub(rf'(?m)[#%](?<!\S.)(?!{SHEET_ERROR})(?:(?<=^.).*|[^"\n]*$)', "", text)
     if layout.separator == BLANKS:
         return re.sub(r"(?m)^[ \t]*[#%].*", "", text)
     # "#python,#rust" joins two hashtags.
@@ -100,7 +100,7 @@ def _integer_cells(block: Block, layout: Layout, keys: list[int]) -> pd.DataFram
 
 def _text_cells(block: Block, layout: Layout) -> pd.DataFrame:
     """Return the rows that are not empty, as text, indexed by their place in the block."""
-    used = sorted({*layout.columns.values(), *([layout.width] if layout.width else [])})
+    used = list(range(layout.width + 1)) if layout.width else sorted(layout.columns.values())
     try:
         cells = _read_csv(
             block, layout, used[-1] + 1, usecols=used, dtype=object, skip_blank_lines=False

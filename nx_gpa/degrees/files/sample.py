@@ -12,10 +12,15 @@ from nx_gpa.degrees.files.cells import NUMBER, is_number
 
 SAMPLE_ROWS = 1000
 BLANKS = " "
+# A spreadsheet's #N/A or #REF! is a bad cell, not a comment.
+SHEET_ERROR = r"(?:N/A|(?:DIV/0|REF|VALUE|NUM|NULL|NAME)[!?])"
 _TITLE_ROWS = 20
 # networkx's attribute dicts and trailing comments hold separators that separate nothing.
-_TRAILER = re.compile(r"\s(\{.*\}\s*$|[#%]\s.*)")
+_TRAILER = re.compile(r"\s(\{['\"}]|[#%]\s).*")
 _SPACED_NUMBERS = re.compile(rf"\s*(?:{NUMBER}\t)*{NUMBER} +{NUMBER}(\s|$)")
+_END_NAMES = re.compile(
+    r"([a-z]{2,})(?:1 \1[2]|a \1b)|u v|ego alter|head tail|parent child|follower followe[ed]"
+)
 _MISSING = ("na", "nan", "null", "none", "inf", "infinity")
 
 
@@ -56,7 +61,7 @@ def opening_lines(text: str) -> tuple[dict[int, str], dict[int, str]]:
     comments: dict[int, str] = {}
     rows: dict[int, str] = {}
     for number, line in found:
-        if line.lstrip().startswith(("#", "%")):
+        if _is_comment(line.lstrip(), bool(rows)):
             if not rows:
                 comments[number] = line
         elif line.strip().strip(',;"\t '):
@@ -66,24 +71,33 @@ def opening_lines(text: str) -> tuple[dict[int, str], dict[int, str]]:
     return comments, rows
 
 
+def _is_comment(line: str, among_rows: bool) -> bool:
+    hashtags = r"#\w[^\s,;]*[,;\t]" + ("" if among_rows else r"#\w")
+    return line.startswith(("#", "%")) and not re.match(f"#{SHEET_ERROR}|{hashtags}", line)
+
+
 def take_sample(comments: dict[int, str], lines: dict[int, str]) -> Sample:
     """Split the first lines into cells, and set apart the header and titles."""
     lines = {number: _TRAILER.sub("", line) for number, line in lines.items()}
     separator = _separator(list(lines.values()))
     rows = [Row(number, _split(line, separator)) for number, line in lines.items()]
-    for at, row in enumerate(rows[:_TITLE_ROWS]):
+    whole = Sample(separator, None, [], rows)
+    # In a network of words, "from to" is an edge like those above it.
+    is_words = separator == BLANKS and rows and not any(map(whole.is_numeric, (0, 1)))
+    depth = 1 if is_words and len(rows[0].cells) == whole.width else _TITLE_ROWS
+    for at, row in enumerate(rows[:depth]):
         if _names_columns(row, rows[at + 1 :], separator):
             return Sample(separator, row, rows[:at], rows[at + 1 :])
 
-    whole = Sample(separator, None, [], rows)
     if rows:
         numeric = [at for at in range(min(whole.width, 4)) if whole.is_numeric(at)]
         above = islice(rows, min(_TITLE_ROWS, len(rows) - 1))
         titles = list(takewhile(lambda row: _is_title(row, numeric, whole.width), above))
         rows = rows[len(titles) :]
-        if titles and len(titles[-1].cells) >= whole.width:
+        spare = len(titles[-1].cells) - whole.width if titles else -1
+        if spare == 0 or (spare > 0 and separator != BLANKS):
             return Sample(separator, titles[-1], titles[:-1], rows)
-        if not titles and _is_numbered_pair(rows):
+        if not titles and _opens_with_end_names(rows):
             return Sample(separator, rows[0], [], rows[1:])
         whole = Sample(separator, None, titles, rows)
     if comments:  # SNAP and numpy.savetxt write the header as a comment.
@@ -99,8 +113,9 @@ def _separator(lines: list[str]) -> str:
     unquoted = [re.sub(r'"[^"]*"', "x", line).strip(" ") for line in lines]
     held = {mark: sum(mark in line for line in unquoted) for mark in "\t;,|"}
     best = max(held, key=held.__getitem__)
-    if best == "\t" and any(re.match(r"\s", line) or "\t\t" in line for line in lines[-1:]):
-        return BLANKS if all(" " not in line.strip() for line in lines) else best
+    is_padded = any("\t\t" in line or line.startswith("\t") for line in lines)
+    if best == "\t" and is_padded and len({len(line.split()) for line in lines}) == 1:
+        return BLANKS  # The extra tabs align columns, and mark no empty cells.
     return best if 2 * held[best] >= len(lines) > 0 else BLANKS
 
 
@@ -121,17 +136,17 @@ def _names_columns(row: Row, below: list[Row], separator: str) -> bool:
     """Return whether a row names the ends of edges, or a column that holds degrees."""
     roles = find_roles(row.cells)
     # A title such as "Links from source to target" splits into more words than a row has cells.
-    widest = max((len(other.cells) for other in below[-_TITLE_ROWS:]), default=len(row.cells))
+    widest = max((len(other.cells) for other in below[len(below) // 2 :]), default=len(row.cells))
     if separator == BLANKS and len(row.cells) > widest:
         return False
     if "source" in roles and "target" in roles:
         return True
     named = [roles[role] for role in ("degree", "in", "out") if role in roles]
-    if not named or any(map(is_number, row.cells)):
+    if not named or len(row.cells) < min(widest, 2) or any(map(is_number, row.cells)):
         return False
     if plain(row.cells[named[0]]) == "k" and "count" not in roles and widest > 1:
         return False  # A node may well be called k.
-    return not below or any(map(is_number, below[0].cells))
+    return not below or any(is_number(cell) for other in below[:3] for cell in other.cells)
 
 
 def _is_title(row: Row, numeric: list[int], width: int) -> bool:
@@ -142,8 +157,10 @@ def _is_title(row: Row, numeric: list[int], width: int) -> bool:
     return any(cells) or len(row.cells) < min(width, 2)
 
 
-def _is_numbered_pair(rows: list[Row]) -> bool:
+def _opens_with_end_names(rows: list[Row]) -> bool:
     """Return whether the first row is like "gene1,gene2", and no later row uses such names."""
-    pair = re.fullmatch(r"([a-z]{2,})(?:1 \1[2]|a \1b)", " ".join(map(plain, rows[0].cells[:2])))
+    names = tuple(map(plain, rows[0].cells[:2]))
+    if not (pair := _END_NAMES.fullmatch(" ".join(names))) or len(rows) < 2:
+        return False
     later = (plain(cell) for row in rows[1:] for cell in row.cells[:2])
-    return pair is not None and len(rows) > 1 and not any(n.startswith(pair[1]) for n in later)
+    return not any(name.startswith(pair[1]) if pair[1] else name in names for name in later)

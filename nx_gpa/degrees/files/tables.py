@@ -13,6 +13,7 @@ from nx_gpa.degrees.files.layout import Layout
 from nx_gpa.degrees.files.rows import Rows
 from nx_gpa.degrees.histograms import looks_like_histogram
 
+_TOTAL = re.compile(r"\W*(grand total|totals?|sum)\b", re.I)
 _LIMITS = {"degree": MAX_DEGREE, "count": MAX_NODES}
 
 
@@ -24,6 +25,8 @@ def read_table(
     listed: set[int] = set()
     for rows in blocks:
         parts.append(_whole_numbers(rows))
+        if _TOTAL.match(rows.block.text.rstrip(',;" \t\n').rpartition("\n")[2]):
+            raise rows.fault(-1, "is a row of totals; remove it")
         if layout.kind == "counts":
             _refuse_repeats(rows, parts[-1][0], listed)
     table = np.concatenate(parts, axis=1)
