@@ -1,0 +1,61 @@
+"""Asking any callable for its weights."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rule = Callable[[Any], Any]
+
+
+class Weights:
+    """Evaluate b on many k, at once where it takes arrays and one at a time where it does not."""
+
+    def __init__(self, b: Rule) -> None:
+        if isinstance(b, type) or not callable(b):
+            raise TypeError(
+                "b must be a function of k, such as nx_gpa.Linear(epsilon=1) or "
+                f"lambda k: k**0.5 + 1; got {b!r}"
+            )
+        self._b = b
+        self._takes_arrays = True
+
+    def usable(self, k: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return b(k) up to the first k that has no usable weight, which may never be reached."""
+        with np.errstate(all="ignore"):
+            weights = self._at_once(k) if self._takes_arrays else None
+            if weights is None:
+                self._takes_arrays = False
+                weights = self._one_by_one(k)
+        valid = (weights >= 0) & (weights < np.inf)
+        return weights if valid.all() else weights[: valid.argmin()]
+
+    def complaint(self, k: int) -> ValueError:
+        """Return the error for a k at which `usable` stopped."""
+        rule = "weights must be finite numbers of at least 0"
+        try:
+            with np.errstate(all="ignore"):
+                weight = self._b(np.array([float(k)]))[0] if self._takes_arrays else self._b(k)
+        except Exception as cause:
+            error = ValueError(f"b(k) failed at k = {k} with {cause!r}; {rule}")
+            error.__cause__ = cause
+            return error
+        return ValueError(f"b(k) is {weight} at k = {k}; {rule}, so clip or rescale b")
+
+    def _at_once(self, k: NDArray[np.float64]) -> NDArray[np.float64] | None:
+        # Floats, as k**3 wraps around silently in an integer array.
+        try:
+            weights = np.asarray(self._b(k.copy()))
+        except Exception:
+            return None
+        fits = weights.shape == k.shape and weights.dtype.kind in "biuf"
+        return weights.astype(float, copy=False) if fits else None
+
+    def _one_by_one(self, k: NDArray[np.float64]) -> NDArray[np.float64]:
+        weights: list[float] = []
+        # A failure ends the list; `complaint` reports it if that k is ever needed.
+        with contextlib.suppress(Exception):
+            weights.extend(map(float, map(self._b, map(int, k.tolist()))))
+        return np.array(weights, dtype=float)
