@@ -1,0 +1,143 @@
+"""Driving the growth kernel: its arrays, and the weights that it asks for."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.generate import pool
+from nx_gpa.generate.plan import Plan, check_memory
+from nx_gpa.model.preference import Preference
+from nx_gpa.model.weights import Rule, Weights
+
+_NEVER = 2**62
+_WEIGHTS_PER_CALL = 2**18
+
+
+def grow_edges(plan: Plan, b: Rule) -> NDArray[np.int64]:
+    """Return the new edges, in the order in which they arrived."""
+    return _Growth(plan, b, keep_edges=True).run().edges
+
+
+def grow_degrees(plan: Plan, b: Rule) -> DegreeCounts:
+    """Return the counts of received edges in the graph that `grow_edges` would make."""
+    growth = _Growth(plan, b, keep_edges=False).run()
+    plain = growth.state["plain"]
+    ends = growth.buckets["end"][: plain + 1].astype(np.int64)
+    hubs, hub_counts = np.unique(growth.received[: ends[-1]], return_counts=True)
+    return DegreeCounts(
+        np.append(np.arange(plain), hubs), np.append(ends[:-1] - ends[1:], hub_counts), degree="in"
+    )
+
+
+class _Growth:
+    """One graph in the making."""
+
+    def __init__(self, plan: Plan, b: Rule, *, keep_edges: bool) -> None:
+        self.plan, self.source = plan, Weights(b)
+        first, birth = len(plan.start.received), plan.start.birth
+        # More plain buckets save memory and rejections, and make each rebuild dearer.
+        spacing = 8 + int(plan.n_edges ** (1 / 3) / 2)
+        self.plain_below = birth + spacing
+        hubs = min(plan.n, first + 2 * plan.n_edges // spacing + plan.largest_step + 2)
+        has_internal = any(plan.internal)
+        slots = 0
+        if has_internal and not plan.multigraph:
+            slots = 1 << int(1.5 * (plan.n_edges + len(plan.start.edges))).bit_length()
+        check_memory(
+            4 * hubs + keep_edges * (16 * plan.n_edges + 8 * plan.n + 8 * slots),
+            f"{plan.n:,} nodes and {plan.n_edges:,} edges",
+            "lower n or m" + ", or count only the degrees with gpa_degrees" * keep_edges,
+        )
+        self.received = np.empty(hubs, np.int32)
+        self.received[:first] = plan.start.received
+        self.order: Any = None
+        self.edges: Any = None
+        if keep_edges:
+            self.order = np.empty(plan.n, np.int32)
+            self.order[:first] = np.arange(first)
+            self.edges = np.empty((plan.n_edges, 2), np.int64)
+        self.repeats = np.zeros(plan.n, np.int32) if plan.multigraph else None
+        self.pairs = np.zeros(slots, np.uint64) if has_internal else None
+        if slots and len(plan.start.edges):
+            pool.remember_pairs(self.pairs, plan.start.edges)
+
+        self.weights = np.empty(0)
+        self.buckets = np.zeros(self.plain_below + 64, pool.BUCKET)
+        self.buckets["end"][0] = first
+        line_from, slope = (isinstance(b, Preference) and b.linear_tail) or (_NEVER, 0.0)
+        self.states = np.zeros(1, pool.STATE)
+        self.state = state = self.states[0]
+        state["random"], state["line_from"], state["slope"] = plan.random, line_from, slope
+        state["node"], state["n"], state["birth"] = first, plan.n, birth
+        state["m"], state["m_extras"] = plan.m
+        state["internal"], state["internal_extras"] = plan.internal
+        state["first_edges"] = len(plan.start.edges)
+
+    def run(self) -> "_Growth":
+        drawn = np.empty(self.plan.largest_step, np.uint64)
+        status = pool.NEEDS_WEIGHTS
+        while status != pool.DONE:
+            if status == pool.NEEDS_WEIGHTS:
+                self._place_waiting_nodes()
+            elif status != pool.PAUSED:
+                raise self._dead_end(status)
+            status = pool.grow(
+                self.states,
+                self.buckets,
+                self.received,
+                self.weights,
+                drawn,
+                self.plan.per_node,
+                self.order,
+                self.edges,
+                self.repeats,
+                self.pairs,
+            )
+        return self
+
+    def _place_waiting_nodes(self) -> None:
+        """Extend the buckets past the highest degree, and sort the nodes beyond them into place."""
+        known = int(self.state["buckets"])
+        waiting = self.received[: self.buckets["end"][known]]
+        end = self._list_weights(max(int(waiting.max()), self.plan.start.birth + 1))
+        while True:
+            pool.add_buckets(self.states, self.buckets, self.weights, self.plain_below, end)
+            if self.buckets["lowest"][self.state["buckets"]] >= end:
+                break
+            self.buckets = np.append(self.buckets, np.zeros_like(self.buckets))
+        falling = np.argsort(-waiting, kind="stable")
+        waiting[:] = waiting[falling]
+        if self.order is not None:
+            self.order[: len(falling)] = self.order[falling]
+        added = self.buckets[known : self.state["buckets"] + 1]
+        added["end"] = np.searchsorted(-waiting, -added["lowest"], side="right")
+
+    def _list_weights(self, highest: int) -> int:
+        """List b a little past the highest degree. Return the first k whose weight is unknown."""
+        end = highest + highest // 2 + 32
+        listed = min(end, int(self.state["line_from"]) + 1)
+        while (known := len(self.weights)) < listed:
+            asked = np.arange(known, min(listed, known + _WEIGHTS_PER_CALL), dtype=float)
+            fresh = self.source.usable(asked)
+            self.weights.resize(known + len(fresh), refcheck=False)  # In place: it may be huge.
+            self.weights[known:] = fresh
+            if len(fresh) < len(asked):
+                if len(self.weights) <= highest:
+                    raise self.source.complaint(len(self.weights))
+                return len(self.weights)
+        if not np.isfinite(float(self.weights[-1]) + float(self.state["slope"]) * end):
+            raise ValueError(f"b(k) overflows by k = {end}; rescale b")
+        return end
+
+    def _dead_end(self, status: int) -> ValueError:
+        if status == pool.NO_FREE_PAIR:
+            return ValueError(
+                f"{self.state['owed']:,} internal edges are left, but every two nodes with a weight "
+                "above 0 are joined already; lower internal, or raise the degree cap in b"
+            )
+        return ValueError(
+            f"node {self.state['node']:,} found too few targets with a weight above 0; "
+            "make b(0) positive, raise the degree cap in b, or lower m"
+        )

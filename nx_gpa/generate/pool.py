@@ -1,0 +1,430 @@
+"""Kernels that draw nodes by weight in constant time, and grow a graph with them.
+
+Nodes stand in one array, sorted by falling k and cut into buckets. A low k has a bucket to itself,
+so its nodes need no stored degree. Higher buckets span degrees of similar weight. A node that
+receives an edge changes bucket by one swap across a boundary.
+
+Draws come from an alias table over an envelope: each bucket is given a few more places than it has
+nodes, all at its heaviest weight. Rejecting the empty places and the excess weight makes the draw
+exact, and the table needs rebuilding only when a bucket outgrows its places.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from nx_gpa.support.jit import helper, kernel
+
+BUCKET = np.dtype(
+    [
+        ("end", np.uint64),  # The bucket's nodes stand from the next bucket's end to this.
+        ("held", np.uint64),  # Its first nodes, drawn in this step and not yet promoted.
+        ("places", np.float64),
+        ("ceiling", np.float64),  # Its heaviest weight.
+        ("cut", np.float64),
+        ("choice", np.uint64, 2),  # The alias table's outcomes below and above `cut`.
+        ("lowest", np.int64),  # Its lowest k.
+    ]
+)
+_COUNTERS = (
+    "buckets",  # Nodes in the bucket after these wait for the weights of their degrees.
+    "plain",  # Buckets below this hold one k each.
+    "birth",  # The bucket of a new node.
+    "line_from",  # From this k on, weights follow `slope` and are not listed.
+    "stale",
+    "node",
+    "n",
+    "edge",
+    "first_edges",
+    "m",
+    "m_extras",  # How many of the nodes still to come send m + 1.
+    "internal",
+    "internal_extras",
+    "owed",  # Internal edges that are due.
+    "failures",  # Tries at the current internal edge.
+)
+STATE = np.dtype(
+    [("random", np.uint64), ("slope", np.float64), *((name, np.int64) for name in _COUNTERS)]
+)
+
+DONE, PAUSED, NEEDS_WEIGHTS, NO_TARGET, NO_FREE_PAIR = range(5)
+
+_ZERO, _ONE = np.uint64(0), np.uint64(1)
+_NOBODY = np.uint64(2**63)
+_REJECTIONS_BEFORE_REBUILD = 32
+_REDRAWS = 16
+_TRIES_BEFORE_POSTPONING = 64
+_WORK_PER_CALL = 2**21  # Python sees Ctrl-C only between calls.
+
+
+@helper
+def _mix(bits: Any) -> Any:
+    """Scramble 64 bits, as SplitMix64 does (Steele, Lea and Flood, 2014)."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@helper
+def _uniform(random: Any) -> tuple[Any, float]:
+    """Advance the stream. NumPy's generator costs as much per number as a whole edge does here."""
+    random += np.uint64(0x9E3779B97F4A7C15)
+    return random, np.int64(_mix(random) >> np.uint64(11)) * 2.0**-53
+
+
+@helper
+def _index(x: float) -> Any:
+    """Round down to an unsigned index, which numba does not check for wrap-around."""
+    return np.uint64(np.int64(x))
+
+
+@helper
+def _weight(state: Any, weights: Any, k: int) -> float:
+    listed = min(k, state.line_from)
+    return weights[np.uint64(listed)] + state.slope * (k - listed)
+
+
+@kernel
+def add_buckets(states: Any, buckets: Any, weights: Any, plain_below: int, end: int) -> None:
+    """Cut the degrees up to `end` into buckets, for as long as the array has room."""
+    state = states[0]
+    k = buckets[state.buckets].lowest
+    while k < end and state.buckets + 2 < len(buckets):
+        first = k
+        lightest = heaviest = _weight(state, weights, k)
+        k += 1
+        while plain_below < k < end:
+            weight = _weight(state, weights, k)
+            # A ragged rule gets looser buckets rather than a great many.
+            spread = 1.2 if 32 * (k - first) > first else 8.0
+            if max(heaviest, weight) > spread * min(lightest, weight):
+                break
+            lightest, heaviest = min(lightest, weight), max(heaviest, weight)
+            k += 1
+        buckets[state.buckets].ceiling = heaviest
+        state.buckets += 1
+        buckets[state.buckets].lowest = k
+    state.plain = min(state.buckets, plain_below)
+    state.stale = 1
+
+
+@helper
+def _free(buckets: Any, g: Any, distinct: bool) -> float:
+    """Return how many nodes of a bucket can be drawn."""
+    taken = buckets[g].held if distinct else _ZERO
+    return float(np.int64(buckets[g].end - buckets[g + _ONE].end - taken))
+
+
+@helper(inline=False)
+def _rebuild(state: Any, buckets: Any, distinct: bool) -> bool:
+    """Fit a new envelope and its alias table. Return whether any node can be drawn."""
+    count = np.uint64(state.buckets)
+    heaviest = 0.0
+    for g in range(count):
+        if _free(buckets, g, distinct) > 0:
+            heaviest = max(heaviest, buckets[g].ceiling)
+    if heaviest == 0:
+        for g in range(count):  # Every draw now lands in an empty bucket.
+            buckets[g].places = 0
+            buckets[g].choice[0] = buckets[g].choice[1] = count
+        return False
+    total = 0.0
+    for g in range(count):
+        total += _free(buckets, g, distinct) * min(buckets[g].ceiling / heaviest, 1.0)
+    # Spare places cost rejections and save rebuilds; this balances the two.
+    slack = min(0.5, 0.02 + state.buckets / (state.node + 1.0) ** (2 / 3))
+    envelope = 0.0
+    for g in range(count):
+        bucket = buckets[g]
+        weight = min(bucket.ceiling / heaviest, 1e300)
+        spare = min(slack * total / (state.buckets * weight), 2.0**40)
+        bucket.places = np.floor(_free(buckets, g, distinct) * (1 + slack) + spare)
+        bucket.cut = bucket.places * weight
+        bucket.choice[0] = bucket.choice[1] = g
+        envelope += bucket.cut
+    for g in range(count):
+        buckets[g].cut *= state.buckets / envelope
+    donor = _ZERO
+    while donor + _ONE < count and buckets[donor].cut < 1:
+        donor += _ONE
+    following = donor + _ONE
+    for g in range(count):
+        if g == donor or buckets[g].cut >= 1 or buckets[g].choice[1] != g:
+            continue
+        buckets[g].choice[1] = donor
+        buckets[donor].cut -= 1 - buckets[g].cut
+        while buckets[donor].cut < 1 and following < count:
+            if buckets[following].cut >= 1:
+                buckets[donor].choice[1] = following
+                buckets[following].cut -= 1 - buckets[donor].cut
+                donor = following
+            following += _ONE
+    return True
+
+
+@helper
+def _draw(
+    state: Any, buckets: Any, received: Any, weights: Any, random: Any, distinct: bool
+) -> tuple[Any, Any, Any]:
+    """Return the stream, and the bucket and position of a node drawn by weight."""
+    rejections = 0
+    while True:
+        random, u = _uniform(random)
+        u *= state.buckets
+        column = buckets[_index(u)]
+        g = column.choice[np.uint64(u - np.int64(u) >= column.cut)]
+        bucket = buckets[g]
+        random, u = _uniform(random)
+        position = buckets[g + _ONE].end + (bucket.held if distinct else _ZERO)
+        position += _index(u * bucket.places)
+        if position < bucket.end:
+            if g < np.uint64(state.plain):
+                return random, g, position
+            random, u = _uniform(random)
+            if u * bucket.ceiling < _weight(state, weights, received[position]):
+                return random, g, position
+        rejections += 1
+        if rejections == _REJECTIONS_BEFORE_REBUILD:
+            rejections, state.stale = 0, 1
+            if not _rebuild(state, buckets, distinct):
+                return random, g, _NOBODY
+
+
+@helper
+def _swap(state: Any, received: Any, order: Any, g: Any, a: Any, b: Any) -> None:
+    if order is not None:
+        order[a], order[b] = order[b], order[a]
+    if g >= np.uint64(state.plain):
+        received[a], received[b] = received[b], received[a]
+
+
+@helper
+def _hold(state: Any, buckets: Any, received: Any, order: Any, g: Any, position: Any) -> None:
+    """Set a node aside at the front of its bucket, until its step is over."""
+    _swap(state, received, order, g, position, buckets[g + _ONE].end + buckets[g].held)
+    buckets[g].held += _ONE
+
+
+@helper
+def _promote(state: Any, buckets: Any, received: Any, order: Any, g: Any) -> tuple[Any, Any]:
+    """Give an edge to the last held node of a bucket. Return its new bucket and position."""
+    bucket, above = buckets[g], buckets[g + _ONE]
+    bucket.held -= _ONE
+    front = above.end
+    position = front + bucket.held
+    if g >= np.uint64(state.plain):
+        received[position] += 1
+        if g == np.uint64(state.buckets) or received[position] < above.lowest:
+            return g, position
+    elif g + _ONE == np.uint64(state.plain):
+        received[front] = above.lowest
+    _swap(state, received, order, g, position, front)
+    above.end = front + _ONE
+    if _free(buckets, g + _ONE, False) > above.places:
+        state.stale = 1
+    return g + _ONE, front
+
+
+@helper
+def _slot(pairs: Any, a: int, b: int) -> tuple[Any, Any]:
+    """Return where a pair of nodes is, or would be, in the hash table, and its key."""
+    key = (np.uint64(max(a, b)) << np.uint64(32) | np.uint64(min(a, b))) + _ONE
+    mask = np.uint64(len(pairs) - 1)
+    slot = _mix(key) & mask
+    while pairs[slot] != _ZERO and pairs[slot] != key:
+        slot = (slot + _ONE) & mask
+    return slot, key
+
+
+@kernel
+def remember_pairs(pairs: Any, edges: Any) -> None:
+    """Enter edges in the hash table of joined pairs."""
+    for row in range(len(edges)):
+        slot, key = _slot(pairs, edges[row, 0], edges[row, 1])
+        pairs[slot] = key
+
+
+@helper
+def _record(state: Any, edges: Any, pairs: Any, source: int, target: int) -> None:
+    row = np.uint64(state.edge)
+    edges[row, 0], edges[row, 1] = source, target
+    state.edge += 1
+    if pairs is not None and len(pairs):
+        slot, key = _slot(pairs, source, target)
+        pairs[slot] = key
+
+
+@helper
+def _first_open(state: Any, buckets: Any) -> int:
+    """Return the position after the nodes that have stopped at a final weight of zero."""
+    g = state.buckets - 1
+    while g > 0 and (buckets[g].ceiling == 0 or buckets[g].end == _ZERO):
+        g -= 1
+    return np.int64(buckets[g + 1].end)
+
+
+@helper(inline=False)
+def _draw_end(
+    state: Any, buckets: Any, received: Any, weights: Any, by_weight: bool
+) -> tuple[Any, Any]:
+    """Draw an end of an internal edge: by weight, or evenly among the nodes that have any."""
+    if by_weight:
+        state.random, g, position = _draw(state, buckets, received, weights, state.random, True)
+        return g, position
+    first = _first_open(state, buckets)
+    state.random, u = _uniform(state.random)
+    position, g = _index(first + u * (state.node - first)), _ZERO
+    while position < buckets[g + _ONE].end:
+        g += _ONE
+    free = buckets[g].ceiling > 0 and position >= buckets[g + _ONE].end + buckets[g].held
+    return g, position if free else _NOBODY
+
+
+@helper(inline=False)
+def _join(
+    state: Any, buckets: Any, received: Any, weights: Any, order: Any, edges: Any, pairs: Any
+) -> bool:
+    """Try to add an edge between two existing nodes.
+
+    Both ends are drawn by weight. If they are joined already, the end with more edges stays and
+    the other is redrawn, so that repeats do not hold the hubs back. Where that keeps failing,
+    weights give way to even draws, which bounds the time.
+    """
+    first_try = state.failures == 0
+    g, position = _draw_end(state, buckets, received, weights, first_try)
+    if position == _NOBODY:
+        return False
+    anchor = order[position]
+    _hold(state, buckets, received, order, g, position)
+    for redraw in range(2 * _REDRAWS if first_try else 1):
+        h, position = _draw_end(state, buckets, received, weights, first_try and redraw < _REDRAWS)
+        if position == _NOBODY:
+            continue
+        partner = order[position]
+        if len(pairs) == 0 or pairs[_slot(pairs, anchor, partner)[0]] == _ZERO:
+            _record(state, edges, pairs, max(anchor, partner), min(anchor, partner))
+            _hold(state, buckets, received, order, h, position)
+            _promote(state, buckets, received, order, h)
+            _promote(state, buckets, received, order, g)
+            return True
+        if redraw == 0 and h > g:
+            buckets[g].held -= _ONE
+            _hold(state, buckets, received, order, h, position)
+            anchor, g = partner, h
+            if state.stale:  # The envelope was fitted without the node just released.
+                _rebuild(state, buckets, True)
+    buckets[g].held -= _ONE
+    return False
+
+
+@helper
+def _has_room(state: Any, pairs: Any) -> bool:
+    """Internal edges wait while the graph is over half full, where free pairs are slow to find."""
+    if state.node == state.n:
+        return True
+    if state.failures >= _TRIES_BEFORE_POSTPONING:
+        return False
+    return len(pairs) == 0 or 4 * (state.first_edges + state.edge) < state.node * (state.node - 1)
+
+
+@helper
+def _is_extra(state: Any, extras: int, random: Any) -> tuple[Any, int]:
+    """Decide whether this step is one of the `extras` among the steps that remain."""
+    if extras == 0:
+        return random, 0
+    random, u = _uniform(random)
+    return random, np.int64(u * (state.n - state.node) < extras)
+
+
+@kernel
+def grow(
+    states: Any,
+    buckets: Any,
+    received: Any,
+    weights: Any,
+    drawn: Any,
+    per_node: Any,
+    order: Any,
+    edges: Any,
+    repeats: Any,
+    pairs: Any,
+) -> int:
+    """Add nodes until the graph is done or Python is needed, and return which.
+
+    numba compiles away what belongs to an argument that is None: `order` and `edges` when only
+    degrees are wanted, `repeats` (edges per target in this step) for a simple graph, and `pairs`
+    without internal edges.
+    """
+    state = states[0]
+    random = state.random
+    distinct = repeats is None
+    status, work = PAUSED, 0
+    while work < _WORK_PER_CALL:
+        if state.node == state.n and state.owed == 0:
+            return DONE
+        if state.stale:
+            if buckets[state.buckets].end > _ZERO:
+                status = NEEDS_WEIGHTS
+                break
+            _rebuild(state, buckets, distinct)
+            state.stale = 0
+            work += state.buckets
+        if pairs is not None and state.owed > 0 and _has_room(state, pairs):
+            state.random = random
+            if _join(state, buckets, received, weights, order, edges, pairs):
+                state.owed -= 1
+                state.failures = 0
+            else:
+                state.failures += 1
+                # A free pair escapes this many even draws with a chance below 1e-17.
+                enough = 100 + 20.0 * (state.node - _first_open(state, buckets)) ** 2
+                if state.failures > enough:
+                    return NO_FREE_PAIR
+            random = state.random
+            work += 2 * _REDRAWS
+            continue
+
+        node = state.node
+        random, extra = _is_extra(state, state.m_extras, random)
+        state.m_extras -= extra
+        size = per_node[node] if len(per_node) else state.m + extra
+        holding = _ZERO
+        for _ in range(size):
+            random, g, position = _draw(state, buckets, received, weights, random, distinct)
+            if position == _NOBODY:
+                return NO_TARGET
+            if order is not None:
+                _record(state, edges, pairs, node, order[position])
+            if repeats is not None:
+                repeats[order[position]] += 1
+                if repeats[order[position]] > 1:
+                    continue
+            _hold(state, buckets, received, order, g, position)
+            drawn[holding] = g
+            holding += _ONE
+        for target in range(holding):
+            g, position = _promote(state, buckets, received, order, drawn[target])
+            if repeats is not None:
+                times, repeats[order[position]] = repeats[order[position]], 0
+                for _ in range(times - 1):
+                    _hold(state, buckets, received, order, g, position)
+                    g, position = _promote(state, buckets, received, order, g)
+
+        g, position = _ZERO, np.uint64(node)
+        if order is not None:
+            order[position] = node
+        buckets[0].end += _ONE
+        if _free(buckets, g, False) > buckets[0].places:
+            state.stale = 1
+        for _ in range(state.birth):
+            _hold(state, buckets, received, order, g, position)
+            g, position = _promote(state, buckets, received, order, g)
+        if pairs is not None:
+            random, extra = _is_extra(state, state.internal_extras, random)
+            state.internal_extras -= extra
+            state.owed += state.internal + extra
+            state.failures = 0
+        state.node = node + 1
+        work += size + 1
+    state.random = random
+    return status
