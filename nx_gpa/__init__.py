@@ -20,6 +20,15 @@ _HOMES = {
     "gpa_degrees": "generate.generators",
     "gpa_edges": "generate.generators",
     "gpa_graph": "generate.generators",
+    "Check": "fit.check",
+    "Fit": "fit.result",
+    "PreferenceFit": "fit.preference_result",
+    "Priors": "fit.priors",
+    "fit_preference": "fit.preference",
+    "ZipfIGP": "model.zipf_igp",
+    "ZipfIGPFit": "fit.zipf_igp",
+    "fit_zipf_igp": "fit.zipf_igp",
+    "load_fit": "fit.loading",
 }
 __all__ = sorted(_HOMES)
 

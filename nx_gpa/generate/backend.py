@@ -13,14 +13,15 @@ from nx_gpa.model.preference import Linear
 from nx_gpa.model.weights import Rule
 
 
-
 def barabasi_albert_graph(
     n: int, m: int, seed: Any = None, initial_graph: Any = None, *, create_using: Any = None
 ) -> Any:
     """Stand in for `networkx.barabasi_albert_graph`."""
     create_using = check_create_using(create_using, directed=False, multigraph=False)
     if m < 1 or m >= n:
-        raise nx.NetworkXError(f"Barabási–Albert network must have m >= 1 and m < n, m = {m}, n = {n}")  # noqa: RUF001
+        raise nx.NetworkXError(
+            f"Barabási–Albert network must have m >= 1 and m < n, m = {m}, n = {n}"
+        )
     if initial_graph is None:
         maker = GraphMaker(create_using, nx.star_graph(m))
     elif m <= len(initial_graph) <= n:

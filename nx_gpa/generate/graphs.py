@@ -16,7 +16,9 @@ from nx_gpa.generate.plan import Plan, Start, check_memory
 class GraphMaker:
     """The kind of graph that a call asked for, and the graph that it starts from."""
 
-    def __init__(self, create_using: Any, initial_graph: Any = None, *, directed: bool = True) -> None:
+    def __init__(
+        self, create_using: Any, initial_graph: Any = None, *, directed: bool = True
+    ) -> None:
         if initial_graph is not None:
             if isinstance(initial_graph, type) or not _is_graph(type(initial_graph)):
                 raise TypeError(
@@ -85,8 +87,12 @@ class GraphMaker:
         if initial is not None:
             for name in initial.attributes():
                 graph[name] = initial[name]
-            graph.add_vertices(initial.vcount(), {a: initial.vs[a] for a in initial.vs.attributes()})
-            graph.add_edges(initial.get_edgelist(), {a: initial.es[a] for a in initial.es.attributes()})
+            graph.add_vertices(
+                initial.vcount(), {a: initial.vs[a] for a in initial.vs.attributes()}
+            )
+            graph.add_edges(
+                initial.get_edgelist(), {a: initial.es[a] for a in initial.es.attributes()}
+            )
         graph.add_vertices(n - graph.vcount())
         # igraph reads a lazy zip several times as fast as an array.
         ends = iter(edges.ravel().data)
@@ -107,7 +113,8 @@ class GraphMaker:
         nodes = np.fromiter(labels, object, n)
         graph.add_nodes_from(nodes[len(graph) :].tolist())
         ends = iter(nodes[edges.ravel()].tolist())
-        graph.add_edges_from(zip(ends, ends, strict=True))
+        # networkx copies from the shared dict, and is spared making an empty one for each edge.
+        graph.add_edges_from(zip(ends, ends, itertools.repeat({})))
 
 
 def _is_igraph(kind: type) -> bool:
@@ -144,5 +151,9 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > 100_000 and not gc.get_freeze_count():
+            # This moves the graph to the oldest generation without walking it three times.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

@@ -1,5 +1,6 @@
 """Driving the growth kernel: its arrays, and the weights that it asks for."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from nx_gpa.generate import pool
 from nx_gpa.generate.plan import Plan, check_memory
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.weights import Rule, Weights
+from nx_gpa.support.threads import stop_if_cancelled, thread_count
 
 _NEVER = 2**62
 _WEIGHTS_PER_CALL = 2**18
@@ -29,6 +31,32 @@ def grow_degrees(plan: Plan, b: Rule) -> DegreeCounts:
     return DegreeCounts(
         np.append(np.arange(plain), hubs), np.append(ends[:-1] - ends[1:], hub_counts), degree="in"
     )
+
+
+class _Replayer:
+    """Turns one log of swaps into edges on a second thread, while the kernel fills the other."""
+
+    def __init__(self, plan: Plan, order: NDArray[np.int32], edges: NDArray[np.int64]) -> None:
+        work = min(pool.WORK_PER_CALL, plan.n_edges + plan.n * plan.start.birth)
+        size = 2 * (work + plan.largest_step + plan.start.birth)
+        self.log, self._spare = np.empty((2, size, 3), np.int32)
+        self._order, self._unwritten = order, edges
+        self._helper: ThreadPoolExecutor | None = None
+        self._pending: Future[None] | None = None
+
+    def replay(self, moves: int, *, more_to_come: bool) -> None:
+        """Take the moves in `log`. Unless more are to come, return with everything written."""
+        if self._pending:
+            self._pending.result()
+        if more_to_come and thread_count() > 1:
+            self._helper = self._helper or ThreadPoolExecutor(1)
+            self._pending = self._helper.submit(self._write, self.log[:moves])
+            self.log, self._spare = self._spare, self.log
+        else:
+            self._write(self.log[:moves])
+
+    def _write(self, log: NDArray[np.int32]) -> None:
+        self._unwritten = self._unwritten[pool.replay(log, self._order, self._unwritten) :]
 
 
 class _Growth:
@@ -55,9 +83,11 @@ class _Growth:
         self.order: Any = None
         self.edges: Any = None
         if keep_edges:
-            self.order = np.empty(plan.n, np.int32)
-            self.order[:first] = np.arange(first)
+            self.order = np.arange(plan.n, dtype=np.int32)
             self.edges = np.empty((plan.n_edges, 2), np.int64)
+        self.replayer = None
+        if keep_edges and not plan.multigraph and not has_internal:
+            self.replayer = _Replayer(plan, self.order, self.edges)
         self.repeats = np.zeros(plan.n, np.int32) if plan.multigraph else None
         self.pairs = np.zeros(slots, np.uint64) if has_internal else None
         if slots and len(plan.start.edges):
@@ -76,13 +106,15 @@ class _Growth:
         state["first_edges"] = len(plan.start.edges)
 
     def run(self) -> "_Growth":
-        drawn = np.empty(self.plan.largest_step, np.uint64)
+        drawn, replayer = np.empty(self.plan.largest_step, np.uint64), self.replayer
         status = pool.NEEDS_WEIGHTS
         while status != pool.DONE:
             if status == pool.NEEDS_WEIGHTS:
                 self._place_waiting_nodes()
             elif status != pool.PAUSED:
                 raise self._dead_end(status)
+            stop_if_cancelled()
+            self.state["moves"] = 0
             status = pool.grow(
                 self.states,
                 self.buckets,
@@ -90,11 +122,12 @@ class _Growth:
                 self.weights,
                 drawn,
                 self.plan.per_node,
-                self.order,
-                self.edges,
+                *((replayer.log, None, None) if replayer else (None, self.order, self.edges)),
                 self.repeats,
                 self.pairs,
             )
+            if replayer:
+                replayer.replay(self.state["moves"], more_to_come=status == pool.PAUSED)
         return self
 
     def _place_waiting_nodes(self) -> None:

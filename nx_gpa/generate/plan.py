@@ -114,10 +114,14 @@ def _spread(rate: float, steps: int, random_bits: int) -> tuple[int, int]:
     return int(rate), int(rate % 1 * steps + (random_bits >> 44) / 2**20)
 
 
-def _starting_nodes(n: int, m: float | NDArray[np.int64], multigraph: bool, start: Start | None) -> int:
+def _starting_nodes(
+    n: int, m: float | NDArray[np.int64], multigraph: bool, start: Start | None
+) -> int:
     """Return how many nodes are there before the first step."""
     if start and not 0 < len(start.received) <= n:
-        raise ValueError(f"initial_graph must have 1 to n = {n:,} nodes; got {len(start.received):,}")
+        raise ValueError(
+            f"initial_graph must have 1 to n = {n:,} nodes; got {len(start.received):,}"
+        )
     if isinstance(m, float):
         if start is None:
             if math.ceil(m) >= n:

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from nx_gpa.support.jit import helper, kernel
+from nx_gpa.support.jit import helper, kernel, prefetch
 
 BUCKET = np.dtype(
     [
@@ -35,6 +35,7 @@ _COUNTERS = (
     "node",
     "n",
     "edge",
+    "moves",  # Swaps that have been logged and not yet replayed.
     "first_edges",
     "m",
     "m_extras",  # How many of the nodes still to come send m + 1.
@@ -52,9 +53,10 @@ DONE, PAUSED, NEEDS_WEIGHTS, NO_TARGET, NO_FREE_PAIR = range(5)
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 _NOBODY = np.uint64(2**63)
 _REJECTIONS_BEFORE_REBUILD = 32
+_NO_EDGE = np.int64(-1)
 _REDRAWS = 16
 _TRIES_BEFORE_POSTPONING = 64
-_WORK_PER_CALL = 2**21  # Python sees Ctrl-C only between calls.
+WORK_PER_CALL = 2**17  # Python sees Ctrl-C only between calls.
 
 
 @helper
@@ -191,23 +193,41 @@ def _draw(
 
 
 @helper
-def _swap(state: Any, received: Any, order: Any, g: Any, a: Any, b: Any) -> None:
+def _swap(
+    state: Any, received: Any, order: Any, log: Any, g: Any, a: Any, b: Any, source: int
+) -> None:
     if order is not None:
         order[a], order[b] = order[b], order[a]
+    if log is not None:
+        move = log[np.uint64(state.moves)]
+        move[0], move[1], move[2] = a, b, source
+        state.moves += 1
     if g >= np.uint64(state.plain):
         received[a], received[b] = received[b], received[a]
 
 
 @helper
-def _hold(state: Any, buckets: Any, received: Any, order: Any, g: Any, position: Any) -> None:
+def _hold(
+    state: Any,
+    buckets: Any,
+    received: Any,
+    order: Any,
+    log: Any,
+    g: Any,
+    position: Any,
+    source: int,
+) -> None:
     """Set a node aside at the front of its bucket, until its step is over."""
-    _swap(state, received, order, g, position, buckets[g + _ONE].end + buckets[g].held)
+    front = buckets[g + _ONE].end + buckets[g].held
+    _swap(state, received, order, log, g, position, front, source)
     buckets[g].held += _ONE
 
 
 @helper
-def _promote(state: Any, buckets: Any, received: Any, order: Any, g: Any) -> tuple[Any, Any]:
-    """Give an edge to the last held node of a bucket. Return its new bucket and position."""
+def _promote(
+    state: Any, buckets: Any, received: Any, order: Any, log: Any, g: Any
+) -> tuple[Any, Any]:
+    """Give an edge to one of the held nodes of a bucket. Return its new bucket and position."""
     bucket, above = buckets[g], buckets[g + _ONE]
     bucket.held -= _ONE
     front = above.end
@@ -216,9 +236,9 @@ def _promote(state: Any, buckets: Any, received: Any, order: Any, g: Any) -> tup
         received[position] += 1
         if g == np.uint64(state.buckets) or received[position] < above.lowest:
             return g, position
+        _swap(state, received, order, log, g, position, front, _NO_EDGE)
     elif g + _ONE == np.uint64(state.plain):
         received[front] = above.lowest
-    _swap(state, received, order, g, position, front)
     above.end = front + _ONE
     if _free(buckets, g + _ONE, False) > above.places:
         state.stale = 1
@@ -295,7 +315,7 @@ def _join(
     if position == _NOBODY:
         return False
     anchor = order[position]
-    _hold(state, buckets, received, order, g, position)
+    _hold(state, buckets, received, order, None, g, position, _NO_EDGE)
     for redraw in range(2 * _REDRAWS if first_try else 1):
         h, position = _draw_end(state, buckets, received, weights, first_try and redraw < _REDRAWS)
         if position == _NOBODY:
@@ -303,13 +323,13 @@ def _join(
         partner = order[position]
         if len(pairs) == 0 or pairs[_slot(pairs, anchor, partner)[0]] == _ZERO:
             _record(state, edges, pairs, max(anchor, partner), min(anchor, partner))
-            _hold(state, buckets, received, order, h, position)
-            _promote(state, buckets, received, order, h)
-            _promote(state, buckets, received, order, g)
+            _hold(state, buckets, received, order, None, h, position, _NO_EDGE)
+            _promote(state, buckets, received, order, None, h)
+            _promote(state, buckets, received, order, None, g)
             return True
         if redraw == 0 and h > g:
             buckets[g].held -= _ONE
-            _hold(state, buckets, received, order, h, position)
+            _hold(state, buckets, received, order, None, h, position, _NO_EDGE)
             anchor, g = partner, h
             if state.stale:  # The envelope was fitted without the node just released.
                 _rebuild(state, buckets, True)
@@ -344,6 +364,7 @@ def grow(
     weights: Any,
     drawn: Any,
     per_node: Any,
+    log: Any,
     order: Any,
     edges: Any,
     repeats: Any,
@@ -351,15 +372,16 @@ def grow(
 ) -> int:
     """Add nodes until the graph is done or Python is needed, and return which.
 
-    numba compiles away what belongs to an argument that is None: `order` and `edges` when only
-    degrees are wanted, `repeats` (edges per target in this step) for a simple graph, and `pairs`
-    without internal edges.
+    numba compiles away what belongs to an argument that is None. Degrees alone need none of the
+    last five. A simple graph needs only a `log` of the swaps, for `replay`. Multigraphs, with their
+    `repeats` per target, and internal edges, with their `pairs`, must know each node at once, and
+    so work on `order` and `edges` directly.
     """
     state = states[0]
     random = state.random
     distinct = repeats is None
     status, work = PAUSED, 0
-    while work < _WORK_PER_CALL:
+    while work < WORK_PER_CALL:
         if state.node == state.n and state.owed == 0:
             return DONE
         if state.stale:
@@ -399,32 +421,47 @@ def grow(
                 repeats[order[position]] += 1
                 if repeats[order[position]] > 1:
                     continue
-            _hold(state, buckets, received, order, g, position)
+            _hold(state, buckets, received, order, log, g, position, node)
             drawn[holding] = g
             holding += _ONE
         for target in range(holding):
-            g, position = _promote(state, buckets, received, order, drawn[target])
+            g, position = _promote(state, buckets, received, order, log, drawn[target])
             if repeats is not None:
                 times, repeats[order[position]] = repeats[order[position]], 0
                 for _ in range(times - 1):
-                    _hold(state, buckets, received, order, g, position)
-                    g, position = _promote(state, buckets, received, order, g)
+                    _hold(state, buckets, received, order, log, g, position, _NO_EDGE)
+                    g, position = _promote(state, buckets, received, order, log, g)
 
         g, position = _ZERO, np.uint64(node)
-        if order is not None:
-            order[position] = node
         buckets[0].end += _ONE
         if _free(buckets, g, False) > buckets[0].places:
             state.stale = 1
         for _ in range(state.birth):
-            _hold(state, buckets, received, order, g, position)
-            g, position = _promote(state, buckets, received, order, g)
+            _hold(state, buckets, received, order, log, g, position, _NO_EDGE)
+            g, position = _promote(state, buckets, received, order, log, g)
         if pairs is not None:
             random, extra = _is_extra(state, state.internal_extras, random)
             state.internal_extras -= extra
             state.owed += state.internal + extra
             state.failures = 0
         state.node = node + 1
-        work += size + 1
+        work += size + state.birth + 1
     state.random = random
     return status
+
+
+@kernel
+def replay(log: Any, order: Any, edges: Any) -> int:
+    """Apply logged swaps to the nodes, write the edges that they stand for, and count those.
+
+    Each swap misses the cache. With the positions known in advance, the misses overlap.
+    """
+    row = _ZERO
+    for move in range(len(log)):
+        prefetch(order, log[min(move + 32, len(log) - 1), 0])
+        a, b = np.uint64(log[move, 0]), np.uint64(log[move, 1])
+        order[a], order[b] = order[b], order[a]
+        if log[move, 2] != _NO_EDGE:
+            edges[row, 0], edges[row, 1] = log[move, 2], order[b]
+            row += _ONE
+    return np.int64(row)

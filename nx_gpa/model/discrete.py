@@ -66,7 +66,11 @@ class DiscreteLaw:
         return self._first_k(lambda k: -self.cdf(k), -level, level == 1)
 
     def rvs(
-        self, size: int | tuple[int, ...] | None = None, random_state: Seed = None, *, seed: Seed = None
+        self,
+        size: int | tuple[int, ...] | None = None,
+        random_state: Seed = None,
+        *,
+        seed: Seed = None,
     ) -> Any:
         """Draw independent values. `random_state` is scipy's name for `seed`."""
         uniform = make_rng(random_state if seed is None else seed).random(size)
@@ -89,6 +93,20 @@ class DiscreteLaw:
             )
             high[open_[reached]], low[open_[~reached]] = middle[reached], middle[~reached]
         return high.reshape(level.shape)[()]
+
+
+class Conditional(DiscreteLaw):
+    """The law of K + `shift`, given that this is at least `lowest`."""
+
+    def __init__(self, law: DiscreteLaw, lowest: int, shift: int = 0) -> None:
+        self.lowest, self._law, self._shift = lowest, law, shift
+        self._log_share = law.logsf(lowest - shift - 1)
+
+    def _logsf(self, k: Floats) -> Floats:
+        return self._law.logsf(k - self._shift) - self._log_share
+
+    def _logpmf(self, k: Floats) -> Floats:
+        return self._law.logpmf(k - self._shift) - self._log_share
 
 
 def _probabilities(q: ArrayLike) -> Floats:

@@ -97,7 +97,9 @@ class DegreeLaw(DiscreteLaw):
         """
         b = self.preference
         if not isinstance(b, Preference) or not b.linear_tail:
-            raise ValueError(f"igp() needs a rule with a linear tail, such as PowerLinear; got {b!r}")
+            raise ValueError(
+                f"igp() needs a rule with a linear tail, such as PowerLinear; got {b!r}"
+            )
         bend, slope = b.linear_tail
         return IntegerPareto(self.xi, float(b(bend) + slope) / self.malthusian, bend)
 

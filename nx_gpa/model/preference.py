@@ -51,7 +51,9 @@ class Preference:
         """Return b(k), for a number or an array of received edges."""
         received = np.asarray(k, dtype=float)
         if received.size and not received.min() >= 0:
-            raise ValueError(f"k counts received edges, so must be at least 0; got {received.min()}")
+            raise ValueError(
+                f"k counts received edges, so must be at least 0; got {received.min()}"
+            )
         weights = power_linear(received, *self.parameters)
         if self.head:
             listed = np.take(self.head, np.minimum(received, len(self.head) - 1).astype(int))

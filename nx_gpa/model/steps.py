@@ -26,7 +26,7 @@ class Steps(NamedTuple):
     slope: float
 
 
-def tabulate(b: Rule, up_to: float = _END) -> Steps:
+def tabulate(b: Rule, up_to: float = np.inf) -> Steps:
     """Return the table of `b`, or refuse a rule that has no limit law.
 
     With `up_to`, a built-in rule's table holds only that far.

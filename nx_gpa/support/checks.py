@@ -37,5 +37,7 @@ def whole_number(name: str, value: Any, *, least: int = 0, most: float = math.in
 
 def one_of(name: str, value: Any, choices: Collection[Any]) -> None:
     """Refuse a value that is not among `choices`."""
-    if not any(value is choice or (isinstance(value, str) and value == choice) for choice in choices):
+    if not any(
+        value is choice or (isinstance(value, str) and value == choice) for choice in choices
+    ):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; got {value!r}")

@@ -8,6 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from llvmlite import ir
+from numba.extending import intrinsic
 
 _SETTINGS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
@@ -24,3 +26,19 @@ def helper(function: Callable[..., Any] | None = None, *, inline: bool = True) -
     """Compile a function that only kernels call, by default into the body of its caller."""
     compiler = numba.njit(no_cpython_wrapper=True, forceinline=inline, **_SETTINGS)
     return compiler if function is None else compiler(function)
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    """In a kernel, start to load an item of a contiguous array into the cache, for writing."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), pointer)
+        builder.call(call, [address, flag(1), flag(3), flag(1)])
+        return context.get_dummy_value()
+
+    return numba.void(array, index), emit

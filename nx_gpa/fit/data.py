@@ -1,0 +1,67 @@
+"""From degrees to the nodes that a fit uses."""
+
+import numpy as np
+
+from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.support.checks import whole_number
+
+LEAST_NODES = 10
+LEAST_DISTINCT = 3
+MOST_MIN_DEGREE = 1_000_000
+
+
+def arrival_degree(counts: DegreeCounts) -> int:
+    """Return the degree that nodes arrive with, which is taken off a degree to give k."""
+    if counts.degree == "in" or not counts.n_nodes:
+        return 0
+    # The starting nodes of a grown graph can end below it.
+    strays = max(min(5, counts.n_nodes / 20), counts.n_nodes / 10_000)
+    smallest = int(counts.degrees[np.searchsorted(counts.counts.cumsum(), strays, side="right")])
+    return min(smallest, int(counts.mean / 2 + 0.5)) if counts.degree == "total" else smallest
+
+
+def raised_to(counts: DegreeCounts, offset: int) -> DegreeCounts:
+    """Return the counts with any nodes below the offset moved up to it, as k = 0."""
+    return DegreeCounts(
+        np.maximum(counts.degrees, offset),
+        counts.counts,
+        degree=counts.degree,
+        directed=counts.directed,
+    )
+
+
+def can_fit(counts: DegreeCounts, min_degree: int) -> bool:
+    """Say whether the nodes from `min_degree` up can tell one law from another."""
+    kept = counts.at_least(min_degree)
+    return kept.n_nodes >= LEAST_NODES and len(kept.degrees) >= LEAST_DISTINCT
+
+
+def require_fittable(counts: DegreeCounts, min_degree: int) -> None:
+    """Refuse data that would give a confident answer to no question."""
+    if can_fit(counts, min_degree):
+        return
+    need = f"a fit needs at least {LEAST_NODES} nodes and {LEAST_DISTINCT} different degrees"
+    if can_fit(counts, 0):
+        kept = counts.at_least(min_degree)
+        raise ValueError(
+            f"{need}, but from degree {min_degree:,} up there are {kept.n_nodes:,} and "
+            f"{len(kept.degrees)}; lower min_degree"
+        )
+    if len(counts.degrees) == 1 and counts.n_nodes > 1:
+        raise ValueError(
+            f"all {counts.n_nodes:,} nodes have {counts.label} {counts.degrees[0]:,}, as in a regular "
+            f"graph, so there is no distribution to fit; {need}"
+        )
+    raise ValueError(
+        f"{need}; got {counts.n_nodes:,} and {len(counts.degrees)}. Use a larger graph"
+    )
+
+
+def checked_draws(draws: int) -> int:
+    """Check the number of draws asked for."""
+    return whole_number("draws", draws, least=100, most=1_000_000)
+
+
+def received_edges(counts: DegreeCounts, offset: int) -> DegreeCounts:
+    """Return the counts of k = degree - offset."""
+    return DegreeCounts(np.maximum(counts.degrees - offset, 0), counts.counts)

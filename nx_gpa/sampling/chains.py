@@ -1,0 +1,149 @@
+"""Metropolis-Hastings chains on frozen proposals, averaged over targets by their evidence."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from nx_gpa.sampling.diagnostics import Diagnostics, diagnose
+from nx_gpa.sampling.proposal import Proposal, Sample, adapt, propose, warm_up
+from nx_gpa.sampling.target import Floats, Target
+from nx_gpa.support.progress import Progress
+from nx_gpa.support.threads import run_jobs
+
+# Chains can show a missed mode only if they could disagree, so they come from separate warm-ups.
+_WARM_UPS = 2
+_CHAINS_EACH = 2
+CHAINS = _WARM_UPS * _CHAINS_EACH
+_EFFORTS = (1, 2, 3, 4)
+_MOST_THINNING = 12
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """Draws by name, each of shape (chain, draw), and what was learnt about each target."""
+
+    draws: dict[str, Floats]
+    diagnostics: Diagnostics
+    log_evidences: dict[str, float]
+    estimate: dict[str, float]  # The best point of the likeliest target.
+    points: dict[str, Floats]
+
+    @property
+    def log_evidence(self) -> float:
+        """The evidence of the average, which gives each target the same prior chance."""
+        values = list(self.log_evidences.values())
+        return float(np.logaddexp.reduce(values) - math.log(len(values)))
+
+    @property
+    def probabilities(self) -> dict[str, float]:
+        return dict(
+            zip(
+                self.log_evidences, _shares(list(self.log_evidences.values())).tolist(), strict=True
+            )
+        )
+
+
+class _Run(NamedTuple):
+    """The chains from one warm-up on one target."""
+
+    proposal: Proposal
+    points: Floats
+    log_posterior: Floats
+    log_evidence: float
+
+
+def sample(
+    targets: Mapping[str, Target], draws: int, rng: np.random.Generator, progress: Progress
+) -> Posterior:
+    """Draw from the average of `targets`, working harder until the chains agree."""
+    length = -(-draws // CHAINS)
+    earlier: dict[str, list[_Run]] = {name: [] for name in targets}
+    for effort in _EFFORTS:
+        jobs = [
+            partial(_run, target, earlier[name], length, effort, stream)
+            for name, target in targets.items()
+            for stream in rng.spawn(_WARM_UPS)
+        ]
+        results = iter(run_jobs(jobs, progress))
+        earlier = {name: [next(results) for _ in range(_WARM_UPS)] for name in targets}
+        posterior = _combine(targets, earlier, rng)
+        if posterior.diagnostics.converged:
+            break
+    return posterior
+
+
+def _run(
+    target: Target, earlier: list[_Run], length: int, effort: int, rng: np.random.Generator
+) -> _Run:
+    proposal = warm_up(target, rng, effort)
+    if earlier and target.dimension:
+        # A mode that any earlier warm-up found must not be lost again.
+        known = earlier[0].proposal.mixture.blended(earlier[1].proposal.mixture, 0.5)
+        proposal = adapt(target, proposal.mixture.blended(known, 0.5), rng, effort)
+    # Short chains are cheap, and need nearly independent draws to pass the same test of R-hat.
+    thinning = math.ceil(effort * min(1.2 / proposal.trial.efficiency, _MOST_THINNING))
+    thinning *= math.ceil(1000 / length)
+    burn_in = 50 * thinning
+    steps = burn_in + length * thinning
+    offered = propose(target, proposal.mixture, rng, _CHAINS_EACH * steps)
+    visited = np.array(
+        [
+            _chain(offered, chain * steps, steps, rng)[burn_in::thinning]
+            for chain in range(_CHAINS_EACH)
+        ]
+    )
+    return _Run(
+        proposal, offered.points[visited], offered.log_posterior[visited], offered.log_evidence
+    )
+
+
+def _chain(offered: Sample, first: int, steps: int, rng: np.random.Generator) -> list[int]:
+    """Return the states of an independence sampler that is offered these points in turn."""
+    log_weights = offered.log_weights[first : first + steps]
+    bars = (log_weights + rng.standard_exponential(steps)).tolist()
+    state, current, states = first, -math.inf, []
+    for index, (log_weight, bar) in enumerate(zip(log_weights.tolist(), bars, strict=True), first):
+        if bar > current:
+            state, current = index, log_weight
+        states.append(state)
+    return states
+
+
+def _shares(log_evidences: list[float]) -> Floats:
+    weights = np.exp(np.array(log_evidences) - max(log_evidences))
+    return weights / weights.sum()
+
+
+def _combine(
+    targets: Mapping[str, Target], runs: dict[str, list[_Run]], rng: np.random.Generator
+) -> Posterior:
+    """Take each draw from one target, at the odds that its own warm-up found."""
+    points = {name: np.concatenate([run.points for run in runs[name]]) for name in targets}
+    shape = next(iter(points.values())).shape[:2]
+    chosen = np.concatenate(
+        [
+            rng.choice(
+                len(targets),
+                shape[0] * shape[1] // _WARM_UPS,
+                p=_shares([run.log_evidence for run in side]),
+            )
+            for side in zip(*runs.values(), strict=True)
+        ]
+    )
+    draws: dict[str, Floats] = {}
+    log_evidences = {}
+    for index, (name, target) in enumerate(targets.items()):
+        points[name] = flat = points[name].reshape(len(chosen), target.dimension)
+        for quantity, values in target.parameters(flat[chosen == index], rng).items():
+            draws.setdefault(quantity, np.empty(shape)).reshape(-1)[chosen == index] = values
+        evidences = [run.log_evidence for run in runs[name]]
+        log_evidences[name] = float(np.logaddexp.reduce(evidences) - math.log(_WARM_UPS))
+    likeliest = max(log_evidences, key=log_evidences.__getitem__)
+    best = np.concatenate([run.log_posterior for run in runs[likeliest]]).argmax()
+    mode = targets[likeliest].parameters(points[likeliest][[best]], rng)
+    estimate = {name: float(values[0]) for name, values in mode.items()}
+    return Posterior(draws, diagnose(draws), log_evidences, estimate, points)

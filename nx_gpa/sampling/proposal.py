@@ -1,0 +1,108 @@
+"""Warm-up: learning a proposal that is close to the posterior everywhere."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nx_gpa.sampling.mixture import Mixture
+from nx_gpa.sampling.target import Floats, Target, log_mean_exp, soften
+from nx_gpa.sampling.tempering import Islands, temper
+
+# Tempering gets the mass of an island right to a few log units, so none within this is written off.
+_CONTENDING = 20.0
+_BATCH = 2000
+# The first rounds aim at flattened posteriors, whose ridges are wide enough to follow round bends.
+_FLATTENINGS = (0.15, 0.15, 0.3, 0.6)
+
+
+class Sample(NamedTuple):
+    """Points drawn from a proposal, with their log densities and log importance weights."""
+
+    points: Floats
+    log_start: Floats
+    log_posterior: Floats
+    log_weights: Floats
+
+    @property
+    def log_evidence(self) -> float:
+        return float(log_mean_exp(self.log_weights))
+
+    @property
+    def efficiency(self) -> float:
+        """The effective share of the points."""
+        return float(np.exp(2 * self.log_evidence - log_mean_exp(2 * self.log_weights)))
+
+
+class Proposal(NamedTuple):
+    """A mixture to draw from, and a sample that shows how well it does."""
+
+    mixture: Mixture
+    trial: Sample
+
+
+def propose(target: Target, mixture: Mixture, rng: np.random.Generator, size: int) -> Sample:
+    """Draw and weigh points, in batches small enough for the cache and for Ctrl-C."""
+    points = mixture.draw(rng, size)
+    batches = np.array_split(points, -(-size // _BATCH))
+    log_start, log_posterior = np.hstack([target.log_densities(batch) for batch in batches])
+    log_proposal = np.concatenate([mixture.log_density(batch) for batch in batches])
+    return Sample(points, log_start, log_posterior, log_posterior - log_proposal)
+
+
+def warm_up(target: Target, rng: np.random.Generator, effort: int) -> Proposal:
+    """Find the modes, then adapt a mixture to them."""
+    islands = temper(target, rng, size=48 * effort, moves=2 * target.dimension)
+    if not np.isfinite(islands.log_evidence):
+        raise ValueError(
+            "no parameters that the priors allow can explain the data; widen the priors"
+        )
+    mixture = _cover(islands)
+    if target.dimension == 0:
+        return Proposal(mixture, propose(target, mixture, rng, 1))
+    return adapt(target, mixture.widened(1.3), rng, effort)
+
+
+def adapt(target: Target, first: Mixture, rng: np.random.Generator, effort: int) -> Proposal:
+    """Refit a mixture to its own importance samples until it is good, or stops improving."""
+    size = 500 * target.dimension * effort
+    components = min(target.dimension**2 * effort, 48)
+    samples, wide = [propose(target, first, rng, size)], first
+    for power in _FLATTENINGS if target.islands > 1 else _FLATTENINGS[-1:]:
+        mixture = _refit(samples, power, components, rng)
+        wide = wide.blended(mixture, 0.7) if power in _FLATTENINGS[-2:] else wide
+        samples.append(propose(target, mixture.blended(first, 0.1), rng, size))
+    for round_ in range(4 + 2 * effort):
+        mixture = _refit(samples, 1.0, components, rng).blended(wide, 0.12)
+        samples.append(propose(target, mixture, rng, size))
+        if round_ >= effort and samples[-1].efficiency > 0.45 - 0.05 * round_:
+            break
+    return Proposal(mixture, samples[-1])
+
+
+def _refit(
+    samples: list[Sample], power: float, components: int, rng: np.random.Generator
+) -> Mixture:
+    """Fit a mixture to the posterior, tempered to this power."""
+    # Earlier, poorer proposals still count: their heaviest points mark what is being missed.
+    points, log_start, log_posterior, log_weights = map(
+        np.concatenate, zip(*samples[-3:], strict=True)
+    )
+    possible = np.isfinite(log_posterior)
+    points = points[possible]
+    log_weights = log_weights[possible] + (1 - power) * (
+        log_start[possible] - log_posterior[possible]
+    )
+    weights = np.exp(soften(log_weights, 0.1) * (log_weights - log_weights.max()))
+    chance = np.minimum(weights / weights.mean() / 2, 1)
+    kept = rng.random(len(weights)) < chance
+    return Mixture.fit(points[kept], weights[kept] / chance[kept], components, rng)
+
+
+def _cover(islands: Islands) -> Mixture:
+    """Give each contending island a component, with more than its share if that is small."""
+    behind = islands.log_masses.max() - islands.log_masses
+    contending = behind < _CONTENDING
+    points = islands.points[contending]
+    count, size, dimension = points.shape
+    membership = np.diag(np.exp(-behind[contending] / 6)).repeat(size, axis=1)
+    return Mixture.of_groups(points.reshape(count * size, dimension), membership)

@@ -1,0 +1,95 @@
+"""Finding every mode: populations tempered from a wide start to the posterior."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from nx_gpa.sampling.target import Floats, Target, log_mean_exp, soften
+
+_KEPT_ESS = 0.5
+_MOST_STAGES = 300
+
+
+class Islands(NamedTuple):
+    """Posterior samples from slices of the last coordinate, and the log mass of each slice."""
+
+    points: Floats
+    log_masses: Floats
+
+    @property
+    def log_evidence(self) -> float:
+        return float(np.logaddexp.reduce(self.log_masses))
+
+
+def temper(target: Target, rng: np.random.Generator, size: int, moves: int) -> Islands:
+    """Run sequential Monte Carlo with differential-evolution moves on each island.
+
+    Islands never exchange points, so a mode that is poor at first cannot be crowded out by one
+    that is poor in the end.
+    """
+    if target.dimension == 0:
+        return Islands(np.empty((1, size, 0)), target.log_densities(np.empty((1, 0)))[1])
+    count = target.islands
+    points = target.start(rng, count * size)
+    points = points[np.argsort(points[:, -1])]
+    shores = np.concatenate([[-np.inf], points[size::size, -1], [np.inf]])
+    # Two more columns carry each point's log densities along with it.
+    crowd = np.column_stack([points, *target.log_densities(points)]).reshape(count, size, -1)
+    log_masses, left = np.full(count, -np.log(count)), np.ones(count)
+    for stage in range(_MOST_STAGES):
+        active = np.flatnonzero(left > 0)
+        if not active.size:
+            break
+        with np.errstate(invalid="ignore"):
+            gains = np.nan_to_num(
+                crowd[active, :, -1] - crowd[active, :, -2], nan=-np.inf, neginf=-np.inf
+            )
+        step = left[active] if stage == _MOST_STAGES - 1 else soften(gains, _KEPT_ESS, left[active])
+        log_weights = step[:, None] * gains
+        log_masses[active] += log_mean_exp(log_weights, axis=1)
+        left[active] -= step
+        alive = np.isfinite(log_masses[active])
+        left[active[~alive]] = 0
+        active = active[alive]
+        moving = crowd[active[:, None], _resample(log_weights[alive], rng)]
+        for _ in range(moves):
+            _move(
+                target,
+                moving,
+                left[active, None],
+                shores[active, None],
+                shores[active + 1, None],
+                rng,
+            )
+        crowd[active] = moving
+    return Islands(crowd[..., :-2], log_masses)
+
+
+def _resample(log_weights: Floats, rng: np.random.Generator) -> np.ndarray:
+    """Resample each row systematically."""
+    rows, size = log_weights.shape
+    totals = np.exp(log_weights - log_weights.max(1, keepdims=True)).cumsum(1)
+    reached = np.floor(totals / totals[:, -1:] * size + rng.random((rows, 1))).astype(int)
+    copies = np.diff(np.minimum(reached, size), axis=1, prepend=0)
+    return np.repeat(np.tile(np.arange(size), rows), copies.ravel()).reshape(rows, size)
+
+
+def _move(
+    target: Target, crowd: Floats, left: Floats, low: Floats, high: Floats, rng: np.random.Generator
+) -> None:
+    """Step each point, in place, along the difference of two others on its island."""
+    rows, size, _ = crowd.shape
+    points = crowd[..., :-2]
+    first, second = points[np.arange(rows)[:, None], rng.integers(size, size=(2, rows, size))]
+    # Short steps follow curved ridges; a step of 1 jumps between modes.
+    length = np.minimum(2.0 ** rng.uniform(-3, 0.5, (rows, size, 1)), 1.0)
+    noise = rng.standard_normal(points.shape)
+    proposed = points + length * (first - second) * (1 + 0.05 * noise) + 1e-7 * noise
+    inside = (low <= proposed[..., -1]) & (proposed[..., -1] < high)
+    densities = np.full((rows, size, 2), -np.inf)
+    densities[inside] = np.column_stack(target.log_densities(proposed[inside]))
+    with np.errstate(invalid="ignore"):
+        change = densities - crowd[..., -2:]
+        log_ratio = left * change[..., 0] + (1 - left) * change[..., 1]
+    accepted = -rng.standard_exponential((rows, size)) < log_ratio
+    crowd[accepted] = np.concatenate([proposed, densities], axis=-1)[accepted]

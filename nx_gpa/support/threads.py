@@ -1,0 +1,59 @@
+"""Running independent jobs on threads, in a way that Ctrl-C can stop."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import TypeVar
+
+from nx_gpa.support.progress import Progress
+
+Result = TypeVar("Result")
+
+# Between kernels a job holds the GIL, so more threads than this only queue for it.
+_MOST_THREADS = 4
+_local = threading.local()
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep to one core, for callers that spread whole fits over the cores themselves."""
+    before, _local.alone = getattr(_local, "alone", False), True
+    try:
+        yield
+    finally:
+        _local.alone = before
+
+
+def stop_if_cancelled() -> None:
+    """End the calling job if its caller has been interrupted. Long jobs call this often."""
+    if (cancelled := getattr(_local, "cancelled", None)) and cancelled.is_set():
+        raise CancelledError
+
+
+def run_jobs(jobs: Sequence[Callable[[], Result]], progress: Progress) -> list[Result]:
+    """Return the jobs' results in order. Each job owns its randomness, so threads change nothing."""
+    cancelled = threading.Event()
+    pool = ThreadPoolExecutor(
+        thread_count(), initializer=lambda: setattr(_local, "cancelled", cancelled)
+    )
+    progress.expect(len(jobs))
+    try:
+        futures = [pool.submit(job) for job in jobs]
+        pending = set(futures)
+        while pending:
+            done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
+            progress.advance(len(done))
+        return [future.result() for future in futures]
+    finally:
+        cancelled.set()
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def thread_count() -> int:
+    """Return how many threads to use. NUMBA_NUM_THREADS lowers it."""
+    from numba import config
+
+    return 1 if getattr(_local, "alone", False) else min(config.NUMBA_NUM_THREADS, _MOST_THREADS)  # type: ignore[attr-defined]
