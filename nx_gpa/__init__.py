@@ -29,6 +29,16 @@ _HOMES = {
     "ZipfIGPFit": "fit.zipf_igp",
     "fit_zipf_igp": "fit.zipf_igp",
     "load_fit": "fit.loading",
+    "plot_posteriors": "plotting.fits",
+    "plot_preference": "plotting.fits",
+    "plot_survival": "plotting.fits",
+    "plot_traces": "plotting.fits",
+    "Comparison": "comparison.result",
+    "PowerLawFit": "comparison.powerlaw_fit",
+    "compare": "comparison.compare",
+    "fit_powerlaw": "comparison.powerlaw_fit",
+    "ManyFits": "batch",
+    "fit_many": "batch",
 }
 __all__ = sorted(_HOMES)
 

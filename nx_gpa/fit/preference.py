@@ -38,6 +38,7 @@ def fit_preference(
     min_degree: int | Literal["auto"] = "auto",
     tree: bool = False,
     priors: Priors | None = None,
+    finite_size: bool | Literal["auto"] = "auto",
     draws: int = 4000,
     seed: Seed = None,
     progress: bool | None = None,
