@@ -1,0 +1,1 @@
+"""Figures of fits. Each panel takes and returns axes, and global settings are left alone."""
