@@ -1,0 +1,88 @@
+"""From the entries of one contest to its table."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nx_gpa.comparison.laws import log_likelihood
+from nx_gpa.comparison.models import Contest, Entry
+from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.fit.check import check_law
+from nx_gpa.model.discrete import DiscreteLaw
+from nx_gpa.support.progress import Progress
+
+_XI = ("xi", "xi_lower", "xi_upper")
+_GAMMA = ("gamma", "gamma_upper", "gamma_lower")
+_COLUMNS = [
+    *("log_likelihood", "parameters", "delta_bic", "ks", "fits", "vuong", "vuong_p"),
+    *(*_XI, *sorted(_GAMMA), "note"),
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """The nodes from degree `lowest` up, the models that could be fitted to them, and the table."""
+
+    nodes: DegreeCounts
+    lowest: int
+    entries: dict[str, Entry]
+    table: pd.DataFrame
+
+    @property
+    def ranked(self) -> pd.DataFrame:
+        """The table without the models that failed."""
+        return self.table.dropna(subset="delta_bic")
+
+    def describe(self) -> str:
+        return f"the {self.nodes.n_nodes:,} nodes of {self.nodes.label} {self.lowest:,} or more"
+
+
+def score(contest: Contest, models: list[str], progress: Progress) -> Scores:
+    """Fit each model and rank them by BIC, with any that failed last."""
+    entries: dict[str, Entry] = {}
+    rows: dict[str, dict[str, Any]] = {}
+    for model in models:
+        entry = contest.enter(model)
+        if isinstance(entry, str):
+            rows[model] = {"fits": False, "note": f"failed: {entry}"}
+        else:
+            entries[model], rows[model] = entry, _row(entry, contest)
+        progress.advance()
+    bic = {model: contest.bic(entry.law, entry.parameters) for model, entry in entries.items()}
+    entries = {model: entries[model] for model in sorted(bic, key=bic.__getitem__)}
+    for model, entry in entries.items():
+        best = next(iter(entries))
+        rows[model]["delta_bic"] = bic[model] - bic[best]
+        if model != best:
+            test = vuong(entry.law, entries[best].law, contest.nodes)
+            rows[model]["vuong"], rows[model]["vuong_p"] = test
+    table = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="model"), _COLUMNS)
+    table = table.astype({"parameters": "Int64"}).sort_values("delta_bic", kind="stable")
+    return Scores(contest.nodes, contest.lowest, entries, table)
+
+
+def vuong(law: DiscreteLaw, other: DiscreteLaw, nodes: DegreeCounts) -> tuple[float, float]:
+    """Return Vuong's normalised log likelihood ratio, negative if `law` is worse, and its p-value."""
+    gaps = law.logpmf(nodes.degrees) - other.logpmf(nodes.degrees)
+    total = float(gaps @ nodes.counts)
+    spread = math.sqrt((gaps - total / nodes.n_nodes) ** 2 @ nodes.counts)
+    # Two models can reach one law, and what is left between them is the optimisers' error.
+    ratio = total / max(spread, 0.1)
+    return ratio, math.erfc(abs(ratio) / math.sqrt(2))
+
+
+def _row(entry: Entry, contest: Contest) -> dict[str, Any]:
+    check = check_law(contest.nodes, entry.law, np.random.default_rng(contest.seed))
+    complaint = entry.posterior and entry.posterior.diagnostics.complaint
+    gammas = [math.inf if xi <= 0 else 1 + 1 / xi for xi in entry.xi]
+    return {
+        "log_likelihood": log_likelihood(entry.law, contest.nodes),
+        "parameters": entry.parameters,
+        "ks": check.ks,
+        "fits": check.fits,
+        **dict(zip(_XI + _GAMMA, [*entry.xi, *gammas], strict=True)),
+        "note": f"xi has not converged: {complaint}" if complaint else "",
+    }
