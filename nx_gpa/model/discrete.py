@@ -56,14 +56,15 @@ class DiscreteLaw:
         return 0.0 - np.expm1(self.logsf(k))
 
     def isf(self, q: ArrayLike) -> Any:
-        """Return the smallest k with P(K > k) <= q."""
+        """Return the smallest k with P(K > k) <= q; as in scipy, one below the support at 1."""
         level = _probabilities(q)
-        return self._first_k(self.sf, level, level == 0)
+        return np.where(level == 1, self.lowest - 1, self._first_k(self.sf, level, level == 0))[()]
 
     def ppf(self, q: ArrayLike) -> Any:
-        """Return the smallest k with P(K <= k) >= q."""
+        """Return the smallest k with P(K <= k) >= q; as in scipy, one below the support at 0."""
         level = _probabilities(q)
-        return self._first_k(lambda k: -self.cdf(k), -level, level == 1)
+        first = self._first_k(lambda k: -self.cdf(k), -level, level == 1)
+        return np.where(level == 0, self.lowest - 1, first)[()]
 
     def rvs(
         self,
@@ -74,7 +75,7 @@ class DiscreteLaw:
     ) -> Any:
         """Draw independent values. `random_state` is scipy's name for `seed`."""
         uniform = make_rng(random_state if seed is None else seed).random(size)
-        return np.minimum(self.isf(1 - uniform), _LARGEST_DRAW).astype(np.int64)[()]
+        return np.clip(self.isf(1 - uniform), self.lowest, _LARGEST_DRAW).astype(np.int64)[()]
 
     def _first_k(self, falling: Any, level: Floats, at_end: NDArray[np.bool_]) -> Any:
         """Bracket in a table, which settles most levels outright, and bisect the rest."""

@@ -9,8 +9,10 @@ from numpy.typing import ArrayLike
 from nx_gpa.model.discrete import DiscreteLaw, Floats
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.steps import Steps, tabulate
-from nx_gpa.model.weights import Rule
+from nx_gpa.model.weights import Rule, Weights
 from nx_gpa.support.checks import real_number
+
+_LOG_LARGEST = 708.0
 
 
 def degree_law(b: Rule, m: float = 1) -> "DegreeLaw":
@@ -79,12 +81,14 @@ class DegreeLaw(DiscreteLaw):
     def omega(self, k: ArrayLike) -> Any:
         """Return Shimura's Omega(F, k), which tends to xi as k grows."""
         k = np.asarray(k, dtype=float)
-        if not (k >= 0).all():
-            raise ValueError(f"k must be at least 0; got {k.min()}")
-        b = np.vectorize(lambda at: self.preference(int(at)), otypes=[float])
-        lower, upper = b(k + 1) / self.malthusian, b(k + 2) / self.malthusian
-        # Far out, b(k + 2) - b(k + 1) is lost to rounding, and the table knows it better.
-        rise = np.where(k >= self._steps.starts[-1], self.xi, upper - lower)
+        if not (valid := (k >= 0) & (k < np.inf)).all():
+            raise ValueError(f"k must be finite and at least 0; got {k[~valid][0]}")
+        k = np.floor(k)
+        # Far out, b(k + 2) - b(k + 1) is lost to rounding, so the chord widens with k.
+        reach = np.floor(k * 2.0**-20)
+        at = np.array([k + 1 - reach, k + 1, k + 2, k + 2 + reach])
+        left, lower, upper, right = Weights(self.preference).every(at) / self.malthusian
+        rise = (right - left) / (2 * reach + 1)
         return (rise + _log_remainder(upper) - _log_remainder(lower))[()]
 
     def igp(self) -> "IntegerPareto":
@@ -93,10 +97,10 @@ class DegreeLaw(DiscreteLaw):
         Raises
         ------
         ValueError
-            If the rule is not a built-in one that ends in a straight line.
+            If the rule is not a built-in one that ends in a rising straight line.
         """
         b = self.preference
-        if not isinstance(b, Preference) or not b.linear_tail:
+        if not isinstance(b, Preference) or not b.linear_tail or not self.xi:
             raise ValueError(
                 f"igp() needs a rule with a linear tail, such as PowerLinear; got {b!r}"
             )
@@ -201,14 +205,21 @@ def _solve_malthusian(steps: Steps, m: float) -> float:
         on_line = -math.inf if capped else log_reach[-1] + math.log(weights[-1]) - log_gap
         return float(np.logaddexp(math.log(on_steps.sum() + 1e-300), on_line)) - math.log(m)
 
-    low = high = math.log(weights[0]) - math.log(m)
     # Below this, the gap no longer changes lambda.
-    floor = math.log(slope) - 40 if slope else -740
+    floor = math.log(slope) - 40 if slope else -_LOG_LARGEST
+    low = high = min(max(math.log(weights[0]) - math.log(m), floor), _LOG_LARGEST)
+    out_of_range = ValueError(
+        f"with m = {m:g}, the Malthusian parameter is beyond the range of a float; rescale b"
+    )
     stride = 1.0
     while log_excess(high) > 0:
-        low, high, stride = high, min(high + stride, 709), 2 * stride
+        if high >= _LOG_LARGEST:
+            raise out_of_range
+        low, high, stride = high, min(high + stride, _LOG_LARGEST), 2 * stride
     while log_excess(low) < 0:
         if low <= floor:
+            if not slope:
+                raise out_of_range
             return slope + math.exp(floor)
         low, high, stride = max(low - stride, floor), low, 2 * stride
     return slope + math.exp(brentq(log_excess, low, high, xtol=1e-15) if low < high else low)

@@ -10,7 +10,7 @@ from nx_gpa.model.preference import Preference
 from nx_gpa.model.weights import Rule, Weights
 
 # Steps are one k wide up to here. Beyond, each is this share of its k wide and takes b at its
-# middle, which is right to about 1e-8 for a smooth rule.
+# middle, which for a smooth rule keeps the log survival right to about 1e-7.
 _EXACT_BELOW = 2**14
 _WIDTH = 2.0**-11
 _END = 2.0**60
@@ -36,14 +36,15 @@ def tabulate(b: Rule, up_to: float = np.inf) -> Steps:
         bend = b.linear_tail[0]
         starts = np.append(_grid_below(bend), bend + np.arange(_RUN_UP + 1.0))
     else:
-        starts = _grid_below(1.01 * up_to + 2)
+        starts = _grid_below(1.01 * up_to + 2) if isinstance(b, Preference) else _grid()
     widths = np.diff(starts, append=starts[-1] + 1)
     middles = starts + (widths - 1) / 2
-    weights = source.usable(middles)
+    weights = _up_to_cap(source, middles)
     if (zeros := np.flatnonzero(weights == 0)).size:  # No node ever passes a zero weight.
         return Steps(starts[: zeros[0] + 1], weights[: zeros[0] + 1], 0.0)
     if len(weights) < len(starts):
-        if len(weights) and weights[-1] > 1e200:
+        bends = isinstance(b, Preference) and b.linear_tail
+        if not bends and len(weights) and weights[-1] / 1e100 > weights[0]:
             raise _super_linear(b)
         raise source.complaint(int(middles[len(weights)]))
     if isinstance(b, Preference):
@@ -51,6 +52,16 @@ def tabulate(b: Rule, up_to: float = np.inf) -> Steps:
             raise _super_linear(b)
         return Steps(starts, weights, b.parameters[3])
     return _cut_at_line(Steps(starts, weights, _final_slope(b, source)), middles)
+
+
+def _up_to_cap(source: Weights, k: Floats) -> Floats:
+    """Ask in growing batches: past a zero, a rule such as 1 / k! may take for ever to answer."""
+    batches = []
+    for batch in np.split(k, [size for size in (2**8, 2**11, 2**14) if size < len(k)]):
+        batches.append(source.usable(batch))
+        if np.count_nonzero(batches[-1]) < len(batch):
+            break
+    return np.concatenate(batches)
 
 
 @functools.cache
@@ -68,11 +79,12 @@ def _grid_below(end: float) -> Floats:
 
 def _final_slope(b: Rule, source: Weights) -> float:
     """Estimate the limit of b(k + 1) - b(k) from two far-apart chords."""
-    k = 2.0 ** np.array([60, 61, 120, 121])
-    weights = source.usable(k)
-    if len(weights) < len(k):
-        k = 2.0 ** np.array([30, 31, 58, 59])
-        weights = source.usable(k)
+    for power in (500, 120):  # As far out as b can be computed, where slower terms have died away.
+        k = 2.0 ** np.array([power // 2, power // 2 + 1, power, power + 1])
+        if len(weights := source.usable(k)) == len(k):
+            break
+    else:
+        weights = source.every(k := 2.0 ** np.array([30, 31, 58, 59]))
     near, far = np.diff(weights)[::2] / k[::2]
     if far > 1.01 * near > 0:
         raise _super_linear(b)

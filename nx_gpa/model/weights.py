@@ -21,6 +21,8 @@ class Weights:
             )
         self._b = b
         self._takes_arrays = True
+        # A rule may take only numbers or only arrays. The first way that works is kept.
+        self._ways: list[Rule] = [b, self._in_array]
 
     def usable(self, k: NDArray[np.float64]) -> NDArray[np.float64]:
         """Return b(k) up to the first k that has no usable weight, which may never be reached."""
@@ -32,12 +34,19 @@ class Weights:
         valid = (weights >= 0) & (weights < np.inf)
         return weights if valid.all() else weights[: valid.argmin()]
 
+    def every(self, k: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return b(k) in the shape of `k`, or raise for the first k that has no usable weight."""
+        weights = self.usable(k.ravel())
+        if len(weights) < k.size:
+            raise self.complaint(int(k.flat[len(weights)]))
+        return weights.reshape(k.shape)
+
     def complaint(self, k: int) -> ValueError:
         """Return the error for a k at which `usable` stopped."""
         rule = "weights must be finite numbers of at least 0"
         try:
             with np.errstate(all="ignore"):
-                weight = self._b(np.array([float(k)]))[0] if self._takes_arrays else self._b(k)
+                weight = self._ways[0](k)
         except Exception as cause:
             error = ValueError(f"b(k) failed at k = {k} with {cause!r}; {rule}")
             error.__cause__ = cause
@@ -50,12 +59,21 @@ class Weights:
             weights = np.asarray(self._b(k.copy()))
         except Exception:
             return None
-        fits = weights.shape == k.shape and weights.dtype.kind in "biuf"
-        return weights.astype(float, copy=False) if fits else None
+        if weights.shape != k.shape or weights.dtype.kind not in "biuf":
+            return None
+        self._ways = [self._in_array]
+        return weights.astype(float, copy=False)
+
+    def _in_array(self, k: int) -> Any:
+        return np.ravel(self._b(np.array([float(k)])))[0]
 
     def _one_by_one(self, k: NDArray[np.float64]) -> NDArray[np.float64]:
         weights: list[float] = []
-        # A failure ends the list; `complaint` reports it if that k is ever needed.
-        with contextlib.suppress(Exception):
-            weights.extend(map(float, map(self._b, map(int, k.tolist()))))
+        for ask in self._ways:
+            # A failure ends the list; `complaint` reports it if that k is ever needed.
+            with contextlib.suppress(Exception):
+                weights.extend(map(float, map(ask, map(int, k.tolist()))))
+            if weights:
+                self._ways = [ask]
+                break
         return np.array(weights, dtype=float)
