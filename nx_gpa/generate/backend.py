@@ -1,5 +1,7 @@
 """The networkx backend "gpa": networkx's own models, arguments and errors, on our kernels."""
 
+import math
+import operator
 from typing import Any
 
 import networkx as nx
@@ -19,31 +21,33 @@ def barabasi_albert_graph(
     """Stand in for `networkx.barabasi_albert_graph`."""
     create_using = check_create_using(create_using, directed=False, multigraph=False)
     if m < 1 or m >= n:
-        raise nx.NetworkXError(
-            f"Barabási–Albert network must have m >= 1 and m < n, m = {m}, n = {n}"
-        )
+        raise nx.NetworkXError(f"m must be at least 1 and less than n; got m = {m} and n = {n}")
+    m = operator.index(m)
     if initial_graph is None:
         maker = GraphMaker(create_using, nx.star_graph(m))
     elif m <= len(initial_graph) <= n:
         maker = GraphMaker(None, initial_graph)
     else:
-        raise nx.NetworkXError(f"Barabási–Albert initial graph needs between m={m} and n={n} nodes")  # noqa: RUF001
+        raise nx.NetworkXError(
+            f"initial_graph must have m = {m} to n = {n} nodes; got {len(initial_graph)}"
+        )
     degrees = np.array([degree for _, degree in maker.initial.degree()])
-    return _grow(maker, n, lambda k: k, m, seed, Start(degrees, birth=m))
+    return _grow(maker, math.ceil(n), lambda k: k, m, seed, Start(degrees, birth=m))
 
 
 def gn_graph(n: int, kernel: Rule | None = None, create_using: Any = None, seed: Any = None) -> Any:
     """Stand in for `networkx.gn_graph`."""
     graph = nx.empty_graph(1, create_using, default=nx.DiGraph)
     if not graph.is_directed():
-        raise nx.NetworkXError("create_using must indicate a Directed Graph")
+        raise nx.NetworkXError("gn_graph is directed, so create_using must be too, such as DiGraph")
     if n == 1:
         return graph
     first_edge = nx.empty_graph(2, nx.DiGraph)
     first_edge.add_edge(1, 0)
     # The kernel sees total degree. Both starting nodes have degree 1, as every new node has.
     b = Linear(epsilon=1) if kernel is None else lambda k: kernel(k + 1)
-    return _grow(GraphMaker(graph, first_edge), max(n, 2), b, 1, seed, Start(np.zeros(2, np.int64)))
+    n = max(operator.index(n), 2)
+    return _grow(GraphMaker(graph, first_edge), n, b, 1, seed, Start(np.zeros(2, np.int64)))
 
 
 def _grow(maker: GraphMaker, n: int, b: Rule, m: int, seed: Any, start: Start) -> Any:
@@ -52,4 +56,5 @@ def _grow(maker: GraphMaker, n: int, b: Rule, m: int, seed: Any, start: Start) -
         maker.check_fits(plan)
         return maker.build(plan.n, grow_edges(plan, b))
     except ValueError as error:
-        raise nx.NetworkXError(str(error)) from error
+        # As in networkx, a kernel's own exception reaches the caller as it is.
+        raise error.__cause__ or nx.NetworkXError(str(error)) from None

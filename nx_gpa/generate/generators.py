@@ -79,7 +79,10 @@ def gpa_graph(
         n, m, seed, internal=internal, multigraph=maker.multigraph, start=maker.start(m)
     )
     if internal and maker.directed:
-        raise ValueError("internal edges have no direction; pass create_using=networkx.Graph")
+        raise ValueError(
+            "internal edges have no direction, so the graph must be undirected; pass "
+            "create_using=networkx.Graph or igraph.Graph(), and no directed initial_graph"
+        )
     maker.check_fits(plan)
     return maker.build(plan.n, grow_edges(plan, b))
 

@@ -33,6 +33,8 @@ class GraphMaker:
         self.multigraph = not self.is_igraph and self.graph.is_multigraph()
         if initial_graph is not None:
             self._adopt_initial()
+            if self.graph is create_using:  # It will be cleared, and this may be a view of it.
+                self.initial = self.initial.copy()
 
     def _adopt_initial(self) -> None:
         if self.initial.is_directed() != self.directed:
@@ -64,8 +66,8 @@ class GraphMaker:
         return Start(np.maximum(np.bincount(edges.ravel(), minlength=size) - sent, 0), edges)
 
     def check_fits(self, plan: Plan) -> None:
-        """Refuse a graph that would not fit in memory, by measured sizes of nodes and edges."""
-        per_node, per_edge = (24, 90) if self.is_igraph else (450, 400 if self.multigraph else 180)
+        """Refuse a graph that would not fit in memory, by peak bytes measured at 1e5 nodes."""
+        per_node, per_edge = (70, 75) if self.is_igraph else (600, 400 if self.multigraph else 180)
         check_memory(
             per_node * plan.n + per_edge * plan.n_edges,
             f"a graph of {plan.n:,} nodes and {plan.n_edges:,} edges",
@@ -84,6 +86,9 @@ class GraphMaker:
     def _fill_igraph(self, n: int, edges: NDArray[np.int64]) -> None:
         graph, initial = self.graph, self.initial
         graph.clear()
+        for items in (graph.vs, graph.es):  # These outlive clear(), and would be filled with None.
+            for name in items.attributes():
+                del items[name]
         if initial is not None:
             for name in initial.attributes():
                 graph[name] = initial[name]
@@ -147,7 +152,8 @@ def _empty_or_given(create_using: Any, initial_graph: Any, directed: bool) -> An
 def _collector_paused() -> Iterator[None]:
     """Pause the garbage collector, which would walk the growing graph again and again."""
     was_enabled = gc.isenabled()
-    gc.disable()
+    if was_enabled:  # If not, another thread may be about to switch it back on.
+        gc.disable()
     try:
         yield
     finally:

@@ -106,7 +106,8 @@ class _Growth:
         state["first_edges"] = len(plan.start.edges)
 
     def run(self) -> "_Growth":
-        drawn, replayer = np.empty(self.plan.largest_step, np.uint64), self.replayer
+        drawn = np.empty(min(self.plan.largest_step, self.plan.n), np.uint64)
+        replayer = self.replayer
         status = pool.NEEDS_WEIGHTS
         while status != pool.DONE:
             if status == pool.NEEDS_WEIGHTS:
@@ -134,7 +135,7 @@ class _Growth:
         """Extend the buckets past the highest degree, and sort the nodes beyond them into place."""
         known = int(self.state["buckets"])
         waiting = self.received[: self.buckets["end"][known]]
-        end = self._list_weights(max(int(waiting.max()), self.plan.start.birth + 1))
+        end = self._list_weights(max(int(waiting.max()), self.plan.start.birth))
         while True:
             pool.add_buckets(self.states, self.buckets, self.weights, self.plain_below, end)
             if self.buckets["lowest"][self.state["buckets"]] >= end:
@@ -151,6 +152,11 @@ class _Growth:
         """List b a little past the highest degree. Return the first k whose weight is unknown."""
         end = highest + highest // 2 + 32
         listed = min(end, int(self.state["line_from"]) + 1)
+        check_memory(
+            8 * (listed - len(self.weights)),
+            f"the weights of a node that has received {highest:,} edges",
+            "lower n, or bend b into a line with PowerLinear",
+        )
         while (known := len(self.weights)) < listed:
             asked = np.arange(known, min(listed, known + _WEIGHTS_PER_CALL), dtype=float)
             fresh = self.source.usable(asked)
@@ -167,8 +173,8 @@ class _Growth:
     def _dead_end(self, status: int) -> ValueError:
         if status == pool.NO_FREE_PAIR:
             return ValueError(
-                f"{self.state['owed']:,} internal edges are left, but every two nodes with a weight "
-                "above 0 are joined already; lower internal, or raise the degree cap in b"
+                f"{self.state['owed']:,} internal edges are left, but every two nodes with a "
+                "weight above 0 are joined already; lower internal, or raise the degree cap in b"
             )
         return ValueError(
             f"node {self.state['node']:,} found too few targets with a weight above 0; "

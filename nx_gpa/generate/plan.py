@@ -47,7 +47,7 @@ class Plan:
 def edges_per_node(n: int, m: Any) -> float | NDArray[np.int64]:
     """Check `m`, which is one number or one count per node."""
     if isinstance(m, Real | str) or m is None:
-        return real_number("m", m)
+        return _rate("m", m)
     counts = whole_array("m", m, MAX_NODES)
     if len(counts) != n:
         raise ValueError(f"m must be a number or one count per node, {n:,}; got {len(counts):,}")
@@ -71,7 +71,7 @@ def make_plan(
     """Check everything that can be known before growing."""
     n = node_count(n)
     m = edges_per_node(n, m)
-    internal = real_number("internal", internal)
+    internal = _rate("internal", internal)
     first = _starting_nodes(n, m, multigraph, start)
     steps = n - first
     random, m_bits, internal_bits = (
@@ -104,9 +104,15 @@ def check_memory(needed: float, what: str, cure: str) -> None:
 
     if needed > (available := psutil.virtual_memory().available):
         raise ValueError(
-            f"{what} would need about {needed / 1e9:,.0f} GB of memory, and "
+            f"{what} would need about {needed / 1e9:,.1f} GB of memory, and "
             f"{available / 1e9:,.1f} GB is free; {cure}"
         )
+
+
+def _rate(name: str, value: Any) -> float:
+    if (rate := real_number(name, value)) > MAX_NODES:
+        raise ValueError(f"{name} must be at most {MAX_NODES:,} edges a step; got {value!r}")
+    return rate
 
 
 def _spread(rate: float, steps: int, random_bits: int) -> tuple[int, int]:
@@ -136,7 +142,7 @@ def _starting_nodes(
     too_early = m > np.arange(n)
     # As with one m for all, the graph starts with the nodes that have too few others to link to.
     first = len(start.received) if start else 1 + int(np.append(too_early[1:], False).argmin())
-    if start is None and (m.max() >= n and not multigraph):
+    if start is None and m.max() >= n and (first == n or not multigraph):
         raise ValueError(f"m must be at most n - 1; got a count of {m.max()} and n = {n}")
     if too_early[first:].any() and not multigraph:
         node = first + int(too_early[first:].argmax())

@@ -94,11 +94,12 @@ def add_buckets(states: Any, buckets: Any, weights: Any, plain_below: int, end: 
     while k < end and state.buckets + 2 < len(buckets):
         first = k
         lightest = heaviest = _weight(state, weights, k)
+        # A ragged rule gets ever looser buckets rather than a great many, which slow each rebuild.
+        loosest = max(8.0, (state.buckets - plain_below) / 8)
         k += 1
         while plain_below < k < end:
             weight = _weight(state, weights, k)
-            # A ragged rule gets looser buckets rather than a great many.
-            spread = 1.2 if 32 * (k - first) > first else 8.0
+            spread = 1.2 if 32 * (k - first) > first else loosest
             if max(heaviest, weight) > spread * min(lightest, weight):
                 break
             lightest, heaviest = min(lightest, weight), max(heaviest, weight)
@@ -185,6 +186,7 @@ def _draw(
             random, u = _uniform(random)
             if u * bucket.ceiling < _weight(state, weights, received[position]):
                 return random, g, position
+            rejections = 0  # A rebuild cures only empty places.
         rejections += 1
         if rejections == _REJECTIONS_BEFORE_REBUILD:
             rejections, state.stale = 0, 1
@@ -246,6 +248,18 @@ def _promote(
 
 
 @helper
+def _promote_again(
+    state: Any, buckets: Any, received: Any, order: Any, g: Any, position: Any
+) -> tuple[Any, Any]:
+    """Give an edge to this very node, though others may be held in its bucket."""
+    _hold(state, buckets, received, order, None, g, position, _NO_EDGE)
+    if g < np.uint64(state.plain):  # Here the first held node is promoted, not the last.
+        front = buckets[g + _ONE].end
+        _swap(state, received, order, None, g, front, front + buckets[g].held - _ONE, _NO_EDGE)
+    return _promote(state, buckets, received, order, None, g)
+
+
+@helper
 def _slot(pairs: Any, a: int, b: int) -> tuple[Any, Any]:
     """Return where a pair of nodes is, or would be, in the hash table, and its key."""
     key = (np.uint64(max(a, b)) << np.uint64(32) | np.uint64(min(a, b))) + _ONE
@@ -275,12 +289,12 @@ def _record(state: Any, edges: Any, pairs: Any, source: int, target: int) -> Non
 
 
 @helper
-def _first_open(state: Any, buckets: Any) -> int:
-    """Return the position after the nodes that have stopped at a final weight of zero."""
-    g = state.buckets - 1
-    while g > 0 and (buckets[g].ceiling == 0 or buckets[g].end == _ZERO):
-        g -= 1
-    return np.int64(buckets[g + 1].end)
+def _open_nodes(state: Any, buckets: Any) -> float:
+    """Count the nodes that have a weight above 0 and are not held."""
+    count = 0.0
+    for g in range(np.uint64(state.buckets)):
+        count += _free(buckets, g, True) * (buckets[g].ceiling > 0)
+    return count
 
 
 @helper(inline=False)
@@ -291,13 +305,19 @@ def _draw_end(
     if by_weight:
         state.random, g, position = _draw(state, buckets, received, weights, state.random, True)
         return g, position
-    first = _first_open(state, buckets)
     state.random, u = _uniform(state.random)
-    position, g = _index(first + u * (state.node - first)), _ZERO
-    while position < buckets[g + _ONE].end:
-        g += _ONE
-    free = buckets[g].ceiling > 0 and position >= buckets[g + _ONE].end + buckets[g].held
-    return g, position if free else _NOBODY
+    rank = np.floor(u * _open_nodes(state, buckets))
+    for g in range(np.uint64(state.buckets)):
+        free = _free(buckets, g, True) * (buckets[g].ceiling > 0)
+        if rank < free:
+            return g, buckets[g + _ONE].end + buckets[g].held + _index(rank)
+        rank -= free
+    return _ZERO, _NOBODY
+
+
+@helper
+def _k(state: Any, received: Any, g: Any, position: Any) -> Any:
+    return np.int64(g) if g < np.uint64(state.plain) else np.int64(received[position])
 
 
 @helper(inline=False)
@@ -314,7 +334,7 @@ def _join(
     g, position = _draw_end(state, buckets, received, weights, first_try)
     if position == _NOBODY:
         return False
-    anchor = order[position]
+    anchor, anchor_k = order[position], _k(state, received, g, position)
     _hold(state, buckets, received, order, None, g, position, _NO_EDGE)
     for redraw in range(2 * _REDRAWS if first_try else 1):
         h, position = _draw_end(state, buckets, received, weights, first_try and redraw < _REDRAWS)
@@ -327,7 +347,7 @@ def _join(
             _promote(state, buckets, received, order, None, h)
             _promote(state, buckets, received, order, None, g)
             return True
-        if redraw == 0 and h > g:
+        if redraw == 0 and _k(state, received, h, position) > anchor_k:
             buckets[g].held -= _ONE
             _hold(state, buckets, received, order, None, h, position, _NO_EDGE)
             anchor, g = partner, h
@@ -348,7 +368,7 @@ def _has_room(state: Any, pairs: Any) -> bool:
 
 
 @helper
-def _is_extra(state: Any, extras: int, random: Any) -> tuple[Any, int]:
+def _is_extra(state: Any, extras: int, random: Any) -> tuple[Any, Any]:
     """Decide whether this step is one of the `extras` among the steps that remain."""
     if extras == 0:
         return random, 0
@@ -399,8 +419,7 @@ def grow(
             else:
                 state.failures += 1
                 # A free pair escapes this many even draws with a chance below 1e-17.
-                enough = 100 + 20.0 * (state.node - _first_open(state, buckets)) ** 2
-                if state.failures > enough:
+                if state.failures > 100 and state.failures > 20 * _open_nodes(state, buckets) ** 2:
                     return NO_FREE_PAIR
             random = state.random
             work += 2 * _REDRAWS
@@ -429,8 +448,7 @@ def grow(
             if repeats is not None:
                 times, repeats[order[position]] = repeats[order[position]], 0
                 for _ in range(times - 1):
-                    _hold(state, buckets, received, order, log, g, position, _NO_EDGE)
-                    g, position = _promote(state, buckets, received, order, log, g)
+                    g, position = _promote_again(state, buckets, received, order, g, position)
 
         g, position = _ZERO, np.uint64(node)
         buckets[0].end += _ONE
@@ -451,14 +469,14 @@ def grow(
 
 
 @kernel
-def replay(log: Any, order: Any, edges: Any) -> int:
+def replay(log: Any, order: Any, edges: Any) -> Any:
     """Apply logged swaps to the nodes, write the edges that they stand for, and count those.
 
     Each swap misses the cache. With the positions known in advance, the misses overlap.
     """
     row = _ZERO
     for move in range(len(log)):
-        prefetch(order, log[min(move + 32, len(log) - 1), 0])
+        prefetch(order, log[min(move + 32, len(log) - 1), 0])  # type: ignore[call-arg]
         a, b = np.uint64(log[move, 0]), np.uint64(log[move, 1])
         order[a], order[b] = order[b], order[a]
         if log[move, 2] != _NO_EDGE:
