@@ -68,12 +68,7 @@ def read_degrees(
       read 3 edges from columns 'from' and 'to'
       left out 1 repeated edge
     """
-    one_of("kind", kind, KINDS)
-    one_of("directed", directed, (True, False, None))
-    one_of("degree", degree, DEGREE_KINDS)
-    one_of("multigraph", multigraph, (True, False))
-    if directed is False and degree in ("in", "out"):
-        raise ValueError(f"directed=False leaves no {degree}-degree to count; pass only one")
+    check_reading(kind, directed, degree, multigraph)
     try:
         return _read(Path(path).expanduser(), kind, EdgeOptions(degree, directed, multigraph))
     except (ValueError, *DAMAGED) as error:
@@ -81,6 +76,18 @@ def read_degrees(
             raise
         cure = "" if isinstance(error, ValueError) else "; it is damaged or misnamed: get it again"
         raise ValueError(f"{path}: {error}{cure}") from None
+
+
+def check_reading(
+    kind: str | None, directed: bool | None, degree: str | None, multigraph: bool
+) -> None:
+    """Refuse options that no file could meet."""
+    one_of("kind", kind, KINDS)
+    one_of("directed", directed, (True, False, None))
+    one_of("degree", degree, DEGREE_KINDS)
+    one_of("multigraph", multigraph, (True, False))
+    if directed is False and degree in ("in", "out"):
+        raise ValueError(f"directed=False leaves no {degree}-degree to count; pass only one")
 
 
 def _read(path: Path, kind: str | None, options: EdgeOptions) -> DegreeCounts:

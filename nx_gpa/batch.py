@@ -1,0 +1,260 @@
+"""One fit for each of many networks, on several cores or a cluster."""
+
+import os
+import warnings
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import joblib
+import pandas as pd
+
+from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.degrees.files.reader import check_reading, read_degrees
+from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.fit.families import RULE
+from nx_gpa.fit.preference import fit_preference
+from nx_gpa.fit.preference_result import PreferenceFit
+from nx_gpa.fit.result import format_number
+from nx_gpa.support.checks import GPAWarning, whole_number
+from nx_gpa.support.progress import Progress
+from nx_gpa.support.seeds import Seed, seed_integer
+from nx_gpa.support.threads import one_thread
+
+_ESTIMATES = [
+    name + end for name in (*RULE, "xi", "tail_index", "gamma") for end in ("", "_lower", "_upper")
+]
+_COLUMNS = {
+    **{"nodes": "Int64", "max_degree": "Int64", "directed": "boolean", "degree": "string"},
+    **{"offset": "Int64", "min_degree": "Int64", "family": "string", "probability": "float64"},
+    **dict.fromkeys([*_ESTIMATES, "ks", "p_value"], "float64"),
+    **{"fits": "boolean", "converged": "boolean", "seed": "object"},
+    **{"notes": "string", "error": "string"},
+}
+# Less work than this ends sooner than worker processes start.
+_MANY_NETWORKS = 4
+_MANY_BYTES = 10**8
+
+
+class Outcome(NamedTuple):
+    """How far one network got: its counts, then its fit, or else the reason."""
+
+    counts: DegreeCounts | None = None
+    fit: PreferenceFit | None = None
+    error: str | None = None
+
+    def row(self, seed: int) -> dict[str, Any]:
+        """Return a value for each column of the table, None where there is none."""
+        row = dict.fromkeys(_COLUMNS) | {"seed": seed, "error": self.error}
+        if counts := self.counts:
+            row.update(nodes=counts.n_nodes, max_degree=int(counts.degrees.max(initial=0)))
+            row.update(directed=counts.directed, degree=counts.degree)
+            row.update(notes=". ".join(counts.notes) or None)
+        if fit := self.fit:
+            family, check = max(fit.families, key=fit.families.__getitem__), fit.check()
+            row.update(offset=fit.offset, min_degree=fit.min_degree)
+            row.update(family=family, probability=fit.families[family])
+            intervals = [value for name in _ESTIMATES[::3] for value in fit.interval(name)]
+            row.update(zip(_ESTIMATES, intervals, strict=True))
+            row.update(ks=check.ks, p_value=check.p_value, fits=check.fits, converged=fit.converged)
+        return row
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ManyFits:
+    """The result of `fit_many`.
+
+    Attributes
+    ----------
+    table : pandas.DataFrame
+        A row for each network, in the order given. Estimates are medians, each with the ends of its
+        95% interval as ``_lower`` and ``_upper``. ``error`` says why a network has no fit.
+    fits : dict
+        A `PreferenceFit` by name, for each network that has one.
+    seed : int
+        The seed of every fit. With it, `fit_preference` repeats any one row.
+    """
+
+    table: pd.DataFrame
+    fits: dict[Hashable, PreferenceFit]
+    seed: int
+
+    @classmethod
+    def of(cls, outcomes: Mapping[Any, Outcome], seed: int) -> "ManyFits":
+        """Tabulate outcomes, given by name."""
+        rows = [outcome.row(seed) for outcome in outcomes.values()]
+        index = pd.Index(list(outcomes), name="name", tupleize_cols=False)
+        table = pd.DataFrame(rows, index, list(_COLUMNS)).astype(_COLUMNS)
+        fits = {name: outcome.fit for name, outcome in outcomes.items() if outcome.fit}
+        return cls(table.infer_objects(), fits, seed)
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{len(self.fits):,} of {len(self.table):,} networks fitted, with seed {self.seed}"
+        ]
+        fitted = self.table[self.table["error"].isna()]
+        if len(fitted):
+            brief = fitted[["nodes", "degree", "min_degree", "family"]].fillna({"degree": ""})
+            brief["gamma [95%]"] = [
+                "{} [{}, {}]".format(*map(format_number, fit.interval("gamma")))
+                for fit in self.fits.values()
+            ]
+            brief[["fits", "converged"]] = fitted[["fits", "converged"]]
+            lines.append(brief.to_string(index_names=False))
+        failures = [f"{name}: {error}" for name, error in self.table["error"].dropna().items()]
+        return "\n".join(lines + failures)
+
+
+def fit_many(
+    named_data: Mapping[Any, Any] | Iterable[str | os.PathLike[str]],
+    *,
+    n_jobs: int | None = None,
+    kind: str | None = None,
+    directed: bool | None = None,
+    degree: str | None = None,
+    multigraph: bool = False,
+    seed: Seed = None,
+    progress: bool | None = None,
+    **options: Any,
+) -> ManyFits:
+    """Run `fit_preference` on each of many networks, and tabulate the answers.
+
+    Parameters
+    ----------
+    named_data : mapping or sequence of paths
+        Names to anything that `degree_counts` takes; or paths, which name themselves. Graphs are
+        reduced to their counts here, and files are read by the workers.
+    n_jobs : int, optional
+        The number of cores to use, or -1 for all; it does not change the results. By default,
+        what an active ``joblib.parallel_config`` says, or else all cores if there is enough work.
+    kind, directed, multigraph
+        As for `read_degrees`. They apply to paths alone.
+    degree, seed, progress, **options
+        As for `fit_preference`. Every network is fitted with the same seed.
+
+    Returns
+    -------
+    ManyFits
+        A network that cannot be read or fitted gets a row whose ``error`` says why.
+
+    Raises
+    ------
+    TypeError, ValueError
+        For an unknown or invalid option, before any network is read.
+
+    Warns
+    -----
+    GPAWarning
+        Once, if any of the fits has not converged.
+
+    Examples
+    --------
+    >>> graphs = {"grown": nx.barabasi_albert_graph(2000, 2, seed=1), "ring": nx.cycle_graph(50)}
+    >>> many = nx_gpa.fit_many(graphs, family="linear", seed=1)
+    >>> many.table[["nodes", "offset", "fits"]]
+           nodes  offset  fits
+    name
+    grown   2000       2  True
+    ring      50    <NA>  <NA>
+    >>> many.table.error["ring"]
+    'all 50 nodes have degree 2, as in a regular graph, ...'
+    """
+    check_reading(kind, directed, degree, multigraph)
+    check_options(options)
+    if n_jobs is not None and not whole_number("n_jobs", n_jobs, least=-joblib.cpu_count()):
+        raise ValueError("n_jobs must be a number of cores, or -1 for all; got 0")
+    named, seed = _named(named_data), seed_integer(seed)
+    read = partial(read_degrees, kind=kind, directed=directed, degree=degree, multigraph=multigraph)
+    fit = partial(fit_preference, seed=seed, progress=False, **options)
+    # The outer guard restores the filters, over which workers that are threads would race.
+    with Progress(progress, "Fitting", len(named)) as bar, warnings.catch_warnings():
+        bar.advance(0)
+        sources = [_portable(data, degree) for data in named.values()]
+        parallel = joblib.Parallel(_job_count(n_jobs, sources), return_as="generator_unordered")
+        jobs = (joblib.delayed(_fit_one)(*job, read, fit) for job in enumerate(sources))
+        finished = {}
+        for place, outcome in parallel(jobs):
+            finished[place] = outcome
+            bar.advance()
+    many = ManyFits.of({name: finished[place] for place, name in enumerate(named)}, seed)
+    if doubtful := sum(not fit.converged for fit in many.fits.values()):
+        message = f"{doubtful} of {len(many.fits)} fits did not converge; try more draws on those"
+        warnings.warn(message, GPAWarning, stacklevel=2)
+    return many
+
+
+class _OptionsAccepted(Exception):
+    """Data that end a call as soon as they are looked at."""
+
+    def __iter__(self) -> Iterator[int]:
+        raise self
+
+
+def check_options(options: dict[str, Any]) -> None:
+    """Refuse options that `fit_preference` would refuse for every network."""
+    with suppress(_OptionsAccepted):
+        fit_preference(_OptionsAccepted(), **options)
+    for name, default in ("offset", None), ("min_degree", "auto"):
+        if options.get(name, default) != default:
+            whole_number(name, options[name])
+
+
+def _named(named_data: Any) -> dict[Any, Any]:
+    if isinstance(named_data, Mapping):
+        return dict(named_data)
+    # A graph whose nodes have names would pass for a list of paths.
+    if isinstance(named_data, Iterable) and not isinstance(named_data, str):
+        paths = [None] if hasattr(named_data, "degree") else list(named_data)
+        if all(isinstance(path, str | os.PathLike) for path in paths):
+            return {os.fspath(path): path for path in paths}  # type: ignore[arg-type]
+    raise TypeError(
+        "named_data must be a mapping of names to networks, or a sequence of paths; got a "
+        f"{type(named_data).__name__}. Name a list of graphs with dict(enumerate(graphs)), "
+        "and use fit_preference for one network"
+    )
+
+
+def _portable(data: Any, degree: str | None) -> Path | Outcome:
+    """Return what is cheap to send to a worker, whose working folder may not be ours."""
+    try:
+        if isinstance(data, str | os.PathLike):
+            return Path(data).expanduser().absolute()
+        return Outcome(degree_counts(data, degree=degree))
+    except Exception as error:
+        return Outcome(error=_reason(error))
+
+
+def _job_count(n_jobs: int | None, sources: list[Path | Outcome]) -> int:
+    backend, configured = joblib.parallel.get_active_backend()
+    if n_jobs or configured:
+        return int(n_jobs or configured)
+    if not isinstance(backend, joblib.parallel.LokyBackend):
+        return -1
+    files = [source for source in sources if isinstance(source, Path) and os.path.isfile(source)]
+    if len(sources) >= _MANY_NETWORKS or sum(map(os.path.getsize, files)) >= _MANY_BYTES:
+        return min(joblib.cpu_count(), len(sources))
+    return 1
+
+
+def _fit_one(place: int, source: Path | Outcome, read: Any, fit: Any) -> tuple[int, Outcome]:
+    if isinstance(source, Outcome) and source.error:
+        return place, source
+    counts = None
+    try:
+        with one_thread(), warnings.catch_warnings(action="ignore", category=GPAWarning):
+            counts = read(source) if isinstance(source, Path) else source.counts
+            result = fit(counts)
+            result.check()  # It is kept with the fit, so the worker pays for it.
+        return place, Outcome(counts, result)
+    except Exception as error:  # One network must not cost a study the rest.
+        reason = _reason(error)
+        return place, Outcome(counts, None, reason.removeprefix(f"{source}: "))
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return str(error) if isinstance(error, ValueError | TypeError) else repr(error)

@@ -1,0 +1,135 @@
+"""``nx-gpa fit`` and ``nx-gpa compare``."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+import nx_gpa
+from nx_gpa.cli.formats import check_format, csv_text, json_text, records
+from nx_gpa.cli.messages import with_flags
+from nx_gpa.cli.options import analysis_options, given, number
+from nx_gpa.cli.outputs import Outputs
+
+_READING = ("kind", "directed", "degree", "multigraph")
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--family",
+    type=click.Choice(["auto", "power-linear", "linear", "power", "uniform"]),
+    help="The rules to consider. auto weighs power-linear against linear.",
+)
+@click.option("--offset", type=number, help="The degree that nodes arrive with.")
+@click.option("--tree", is_flag=True, help="Use the likelihood for trees, as in the paper.")
+@click.option(
+    "--finite-size/--no-finite-size",
+    default=None,
+    help="Allow for the graph's finite size. Default: chosen from the data.",
+)
+@click.option("--draws", type=number, help="Posterior draws. Default: 4000.")
+@click.option("-j", "--jobs", type=int, help="Cores for several files. Default: all.")
+@analysis_options
+def fit(
+    files: tuple[str, ...],
+    jobs: int | None,
+    as_json: bool,
+    as_csv: bool,
+    plot: str | None,
+    save: str | None,
+    **options: Any,
+) -> None:
+    """Learn the preference function of each network.
+
+    FILE is an edge list, a graph file or a table of degrees. Several files give one row each;
+    --plot and --save must then hold {name}, which stands for the name of each file.
+    """
+    check_format(as_json, as_csv)
+    outputs, options = Outputs(files, plot, save), given(options)
+    if len(files) == 1:
+        many = _fit_alone(files[0], options)
+    else:
+        many = nx_gpa.fit_many(files, n_jobs=jobs, **options)
+    for file, result in many.fits.items():
+        outputs.save(file, result)
+        outputs.plot(file, result)
+    table = many.table.rename(index=click.format_filename)
+    for column in "notes", "error":
+        table[column] = table[column].map(with_flags, na_action="ignore")
+    if as_json:
+        click.echo(json_text(records(table)[0] if len(files) == 1 else records(table)))
+    elif as_csv:
+        click.echo(csv_text(table))
+    elif len(files) == 1:
+        click.echo(f"{with_flags(repr(many.fits[files[0]]))}\n  seed    {many.seed}")
+    else:
+        click.echo(repr(replace(many, table=table)))
+    if failed := len(table) - len(many.fits):
+        raise click.ClickException(f"{failed:,} of {len(table):,} files could not be fitted")
+
+
+def _fit_alone(file: str, options: dict[str, Any]) -> Any:
+    """Fit one file on all cores, and let a failure end the command."""
+    from nx_gpa.batch import ManyFits, Outcome, check_options
+
+    reading = _take_reading(options)
+    check_options(options)
+    result = nx_gpa.fit_preference(nx_gpa.read_degrees(file, **reading), **options)
+    return ManyFits.of({file: Outcome(result.degrees, result)}, result.seed)
+
+
+def _take_reading(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: options.pop(name) for name in _READING if name in options}
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "--models",
+    metavar="NAME,...",
+    help="Some of gpa, gpa-linear, gpa-power, gpa-uniform, zipf-igp, power-law, "
+    "truncated-power-law, lognormal, stretched-exponential. Default: all.",
+)
+@analysis_options
+def compare(
+    file: str,
+    models: str | None,
+    as_json: bool,
+    as_csv: bool,
+    plot: str | None,
+    save: str | None,
+    **options: Any,
+) -> None:
+    """Rank models of the degrees, and say whether they are scale-free.
+
+    FILE is an edge list, a graph file or a table of degrees. --save writes the gpa model's fit.
+    """
+    check_format(as_json, as_csv)
+    names = None if models is None else models.replace(",", " ").split()
+    if save is not None and names is not None and "gpa" not in names:
+        raise click.UsageError("--save writes the fit of the gpa model; add gpa to --models")
+    outputs, options = Outputs([file], plot, save), given(options)
+    counts = nx_gpa.read_degrees(file, **_take_reading(options))
+    result = nx_gpa.compare(counts, models=names, **options)
+    outputs.plot(file, result)
+    if saved := result.fits.get("gpa"):
+        outputs.save(file, saved)
+    notes = [with_flags(note) for note in counts.notes]
+    if as_json:
+        data = {"name": click.format_filename(file), "nodes": counts.n_nodes, "notes": notes}
+        data |= {"directed": counts.directed, "degree": counts.degree}
+        for name in "min_degree", "xmin", "seed", "scale_free", "verdict":
+            data[name] = getattr(result, name)
+        tables = {"table": records(result.table), "tail_table": records(result.tail_table)}
+        click.echo(json_text(data | tables))
+    elif as_csv:
+        import pandas as pd
+
+        starts = {result.xmin: result.tail_table, result.min_degree: result.table}
+        click.echo(csv_text(pd.concat(dict(sorted(starts.items())), names=["min_degree"])))
+    else:
+        heading, _, body = repr(result).partition("\n")
+        click.echo("\n  ".join([heading, *notes, f"seed {result.seed}"]) + f"\n{body}")
+    if save is not None and not saved:
+        raise click.ClickException(f"the gpa model could not be fitted, so {save} was not written")

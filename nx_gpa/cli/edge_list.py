@@ -1,0 +1,59 @@
+"""Edges as text, in KONECT's form."""
+
+import bz2
+import gzip
+import lzma
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nx_gpa import __version__
+from nx_gpa.support.atomic import atomic_path
+from nx_gpa.support.jit import kernel
+
+_BLOCK = 2**18
+_WIDEST_NODE = 11
+_ZERO, _SPACE, _NEWLINE = b"0 \n"
+# Streams of these formats may be joined. Higher levels take many times as long as the growth.
+_PACKERS: dict[str, Callable[[bytes], bytes]] = {
+    ".gz": partial(gzip.compress, compresslevel=1, mtime=0),
+    ".bz2": bz2.compress,
+    ".xz": partial(lzma.compress, preset=0),
+}
+
+
+def edge_list(
+    edges: NDArray[np.int64], n: int, directed: bool, multigraph: bool, seed: int
+) -> Iterator[bytes]:
+    """Yield the header, then the edges a block at a time, with nodes numbered from 1."""
+    yield (
+        f"% {'asym' if directed else 'sym'} {'positive' if multigraph else 'unweighted'}\n"
+        f"% {len(edges)} {n} {n}\n% grown by nx-gpa {__version__} with seed {seed}\n"
+    ).encode()
+    text = np.empty(2 * _BLOCK * _WIDEST_NODE, np.uint8)
+    for start in range(0, len(edges), _BLOCK):
+        nodes = (edges[start : start + _BLOCK] + 1).ravel()
+        yield text[_spell_backwards(nodes, text) :].tobytes()
+
+
+@kernel
+def _spell_backwards(nodes: NDArray[np.int64], text: NDArray[np.uint8]) -> int:
+    """Write positive numbers, two to a line, at the end of `text`, and return where they start."""
+    at = len(text)
+    for place in range(len(nodes) - 1, -1, -1):
+        at -= 1
+        text[at] = _NEWLINE if place % 2 else _SPACE
+        rest = nodes[place]
+        while rest > 0:
+            at -= 1
+            text[at] = _ZERO + rest % 10
+            rest //= 10
+    return at
+
+
+def write_file(path: str, parts: Iterable[bytes]) -> None:
+    """Write the file whole or not at all, packed as its ending says."""
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        file.writelines(map(_PACKERS.get(scratch.suffix.lower(), bytes), parts))

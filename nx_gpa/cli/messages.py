@@ -1,0 +1,79 @@
+"""Errors and warnings as one line each, with their cures spelt as flags."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from nx_gpa.support.checks import GPAWarning
+
+_INTERRUPTED = 130
+_FLAGS = {
+    r"directed=True": "--directed",
+    r"directed=False": "--undirected",
+    r"finite_size=True": "--finite-size",
+    r"finite_size=False": "--no-finite-size",
+    r"(multigraph|tree)=True": r"--\1",
+    r"(kind|degree|family)=['\"]([\w-]+)['\"]": r"--\1 \2",
+    r"(?<=leave )(kind|degree)(?= out)|(?<=pass )(kind)\b": r"--\1\2",
+    r"^(draws|offset|seed|alpha|epsilon|k0|beta|internal)(?= must| =)": r"--\1",
+    r"^([nm])(?= must)|(?<=raise )(n)$": r"-\1\2",
+    r"^n_jobs\b": "--jobs",
+    r"(?:^|(?<=lower ))min_degree\b": "--min-degree",
+    r"more draws or one family": "more --draws or one --family",
+    r"pass a directed graph \(for a file, --directed\)": "pass --directed",
+    r"make the graph undirected": "--undirected",
+    r"use a multigraph": "pass --multigraph",
+    r"with fit\.save\(\)": "with nx-gpa fit --save",
+}
+
+
+def with_flags(text: str) -> str:
+    """Respell the library's keyword arguments as options."""
+    for pattern, flag in _FLAGS.items():
+        text = re.sub(pattern, flag, text)
+    return text
+
+
+def _one_line(text: object) -> str:
+    return " ".join(click.format_filename(str(text)).split())
+
+
+def _show_warning(message: object, *_: Any, **__: Any) -> None:
+    click.echo(f"Warning: {with_flags(_one_line(message))}", err=True)
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="default", category=GPAWarning):
+            warnings.showwarning = _show_warning
+            yield
+    except (click.exceptions.NoArgsIsHelpError, BrokenPipeError):
+        raise  # Click shows the help, or leaves quietly.
+    except click.UsageError as error:
+        raise click.UsageError(_one_line(error.format_message())) from None
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(_INTERRUPTED) from None
+    except MemoryError:
+        raise click.ClickException("out of memory; use a smaller graph") from None
+    except (ValueError, OSError) as error:
+        text = with_flags(str(error))
+        if isinstance(error, OSError) and error.filename:
+            text = f"{error.filename}: {error.strerror}"
+        raise click.ClickException(_one_line(text)) from None
+
+
+class OneLineGroup(click.Group):
+    """A group of commands whose users never see a traceback or a block of usage."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _reported():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _reported():
+            return super().invoke(ctx)

@@ -1,0 +1,60 @@
+"""The options that several commands take. Defaults and limits are the library's."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import click
+
+
+def number(text: str) -> float:
+    """Read 12 exactly, and 1e6 too."""
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        return float(text)
+    raise ValueError(f"{text!r} is not a number")
+
+
+def _min_degree(text: str) -> float | str:
+    return text if text == "auto" else number(text)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Return the options that the user set."""
+    return {name: value for name, value in options.items() if value is not None}
+
+
+seed_option = click.option("--seed", type=int, help="Repeat a run exactly.")
+_ANALYSIS = [
+    click.option(
+        "--kind",
+        type=click.Choice(["edges", "degrees", "counts"]),
+        help="What a row holds, where the file leaves that unclear.",
+    ),
+    click.option("--directed/--undirected", default=None, help="Default: what the file says."),
+    click.option(
+        "--degree",
+        type=click.Choice(["in", "out", "total"]),
+        help="The degree to count. Default: in, for a directed graph.",
+    ),
+    click.option("--multigraph", is_flag=True, help="Count self-loops and repeated edges."),
+    click.option(
+        "--min-degree", type=_min_degree, metavar="N|auto", help="The lowest degree to explain."
+    ),
+    seed_option,
+    click.option("--json", "as_json", is_flag=True, help="Print JSON."),
+    click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
+    click.option("--plot", metavar="FILE", help="Write a figure: .png, .pdf, .svg, .eps or .jpg."),
+    click.option("--save", metavar="FILE", help="Write the fit, for generate --fit and load_fit."),
+    click.option(
+        "--progress/--no-progress", default=None, help="Default: for long work in a terminal."
+    ),
+]
+
+
+def analysis_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options for reading a file and reporting on it."""
+    for option in reversed(_ANALYSIS):
+        command = option(command)
+    return command
