@@ -43,9 +43,9 @@ def test_multigraphs(rule):
 
 
 def test_a_repeated_target_keeps_its_own_edges_when_it_passes_another():
-    b, start = (lambda k: [1, 1, 0, 5, 0.1, 1, 1][k]), Start(np.array([0, 1, 3]))
-    chances = graph_outcomes(b, [0, 1, 3], [3, 1], multigraph=True)
-    assert_frequencies(sample(5, b, [0, 0, 0, 3, 1], multigraph=True, start=start), chances)
+    b, start = (lambda k: [3, 1, 0, 5, 1, 1, 1][k]), Start(np.array([0, 1]))
+    chances = graph_outcomes(b, [0, 1], [4, 1], multigraph=True)
+    assert_frequencies(sample(4, b, [0, 0, 4, 1], multigraph=True, start=start), chances)
 
 
 def test_fractional_m_spreads_its_extra_edges_evenly():
