@@ -106,13 +106,14 @@ def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, Target]:
     last = min(last, _LONGEST_BODY if 2 * first < _LONGEST_BODY else first + _LONGEST_BODY)
     if last < first or last - lowest > 50 * _LONGEST_BODY:
         raise ValueError(
-            f"degrees from {lowest:,} to {distinct[-1]:,} leave no threshold with both a body and a "
-            "tail; the Zipf-IGP mixture needs more different degrees, so lower min_degree if you can"
+            f"degrees from {lowest:,} to {distinct[-1]:,} leave no threshold with both a body "
+            "and a tail; the Zipf-IGP mixture needs more different degrees, so lower min_degree"
         )
     likelihood = ZipfLikelihood(distinct, kept.counts, lowest, last)
+    u = np.arange(first, last + 1.0)
     return {
-        "power-law": _Body(likelihood, first, last, polylog=False),
-        "polylog": _Body(likelihood, first, last, polylog=True),
+        "power-law": _Body(likelihood, kept, u, polylog=False),
+        "polylog": _Body(likelihood, kept, u, polylog=True),
     }
 
 
@@ -123,19 +124,35 @@ def zipf_law(draw: dict[str, float], counts: DegreeCounts, lowest: int) -> ZipfI
     return ZipfIGP(**parameters, lowest=lowest)
 
 
-class _Body(Target):
-    """Coordinates: alpha, log(-log theta) if it is free, asinh xi, log sigma and log u."""
+def _pivots(kept: DegreeCounts, u: Floats) -> Floats:
+    """Return, for each u, the slope of k against log k over the nodes of the body."""
+    k, log_k = kept.degrees - kept.degrees[0], np.log(kept.degrees / kept.degrees[0])
+    sums = (kept.counts * np.array([k**0, k, log_k, k * log_k, log_k**2])).cumsum(1)
+    n, k, log_k, product, square = sums[
+        :, np.maximum(np.searchsorted(kept.degrees, u, "right") - 1, 1)
+    ]
+    return (n * product - k * log_k) / (n * square - log_k**2)
 
-    def __init__(self, likelihood: ZipfLikelihood, first: int, last: int, *, polylog: bool) -> None:
-        self._likelihood, self._polylog = likelihood, polylog
-        u = np.arange(first, last + 1)
+
+class _Body(Target):
+    """Coordinates: a slope, log(-log theta) if it is free, asinh xi, a log margin and log u.
+
+    Both shears straighten a ridge. The slope is that of the body on log axes, which the data fix
+    far better than alpha or theta. The margin is sigma less the least that covers the largest hub.
+    """
+
+    def __init__(
+        self, likelihood: ZipfLikelihood, kept: DegreeCounts, u: Floats, *, polylog: bool
+    ) -> None:
+        self._likelihood, self._polylog, self._reach = likelihood, polylog, kept.degrees[-1] - 1
+        self._log_u, self._pivots = np.log(u + 0.5), _pivots(kept, u)
         # Pairs of a start and a prior. A uniform theta makes -log(theta) exponential.
         self._axes = [
-            (normal(1.5, 2), _WIDE),
+            (normal(2, 2), _WIDE),
             *[(normal(-4, 3), log_exponential(1))] * polylog,
             (normal(0.3, 1), _ASINH_XI),
             (normal(3, 2.5), log_exponential(100)),
-            (log_whole(first, 1 / u), log_whole(first, np.ones(len(u)))),
+            (log_whole(int(u[0]), 1 / u), log_whole(int(u[0]), np.ones(len(u)))),
         ]
         self.dimension, self.islands = len(self._axes), min(len(u), 10)
 
@@ -143,21 +160,22 @@ class _Body(Target):
         return np.column_stack([start.draw(rng, size) for start, _ in self._axes])
 
     def log_priors(self, points: Floats) -> tuple[Floats, Floats]:
+        alpha, _, _, sigma, _ = self._laws(points).T
+        plain = points.copy()
+        plain[:, 0], plain[:, -2] = alpha, np.log(sigma)
         logs = [
-            [density.log(x) for density in pair]
-            for pair, x in zip(self._axes, points.T, strict=True)
+            (start.log(points[:, axis]), prior.log(plain[:, axis]))
+            for axis, (start, prior) in enumerate(self._axes)
         ]
         log_start, log_prior = np.sum(logs, axis=0)
-        return log_start, log_prior
+        return log_start, log_prior + points[:, -2] - plain[:, -2]
 
     def _laws(self, points: Floats) -> Floats:
         log_theta = -np.exp(points[:, 1]) if self._polylog else np.zeros(len(points))
-        xi, sigma, u = (
-            np.sinh(points[:, -3]),
-            np.exp(points[:, -2]),
-            np.floor(np.exp(points[:, -1])),
-        )
-        return np.column_stack([points[:, 0], log_theta, xi, sigma, u])
+        alpha = points[:, 0] + log_theta * np.interp(points[:, -1], self._log_u, self._pivots)
+        xi = np.sinh(points[:, -3])
+        sigma = np.exp(points[:, -2]) - np.minimum(xi, 0) * self._reach
+        return np.column_stack([alpha, log_theta, xi, sigma, np.floor(np.exp(points[:, -1]))])
 
     def log_likelihood(self, points: Floats) -> Floats:
         return self._likelihood(self._laws(points))

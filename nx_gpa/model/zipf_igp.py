@@ -125,7 +125,8 @@ def _evaluate(
             laws[point, 4],
         )
         results[point] = -np.inf
-        if sigma + xi * (k[-1] - 1) <= 0 or xi == 0:
+        xi = xi if xi else 1e-100  # The formulas reach their limit at 0 without a case for it.
+        if sigma + xi * (k[-1] - 1) <= 0:
             continue
         last = np.int64(u) - lowest
         # With its largest term taken out, the body's sum cannot overflow.
