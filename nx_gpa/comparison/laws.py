@@ -123,7 +123,7 @@ class PowerLaw(_Polylog):
 
 @dataclass(frozen=True)
 class TruncatedPowerLaw(_Polylog):
-    """The pmf is proportional to ``k**-exponent * exp(-rate * k)``, with an exponent of 0 or more."""
+    """The pmf is proportional to ``k**-exponent * exp(-rate * k)``, where exponent >= 0."""
 
     exponent: float
     rate: float

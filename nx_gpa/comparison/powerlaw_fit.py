@@ -71,7 +71,7 @@ def fit_powerlaw(
         Which degree to count. The default for a directed graph is "in".
     min_degree : int, optional
         A fixed xmin, at least 1. The default is the one with the least Kolmogorov-Smirnov distance,
-        of those that leave 10 nodes and 3 different degrees.
+        of those that leave 10 nodes, 3 different degrees and an exponent below 20.
 
     Returns
     -------

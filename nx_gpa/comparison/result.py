@@ -82,8 +82,8 @@ class Comparison:
             curves = [
                 Curve(
                     model,
-                    entry.law.sf(grid),
-                    entry.band(grid),
+                    entry.law.sf(grid - 1),
+                    entry.band(grid - 1),
                     entry.xi,
                     scores.table.delta_bic[model],
                 )

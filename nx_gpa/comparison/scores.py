@@ -65,7 +65,7 @@ def score(contest: Contest, models: list[str], progress: Progress) -> Scores:
 
 
 def vuong(law: DiscreteLaw, other: DiscreteLaw, nodes: DegreeCounts) -> tuple[float, float]:
-    """Return Vuong's normalised log likelihood ratio, negative if `law` is worse, and its p-value."""
+    """Return Vuong's normalised log likelihood ratio, below 0 if `law` is worse, and its p."""
     gaps = law.logpmf(nodes.degrees) - other.logpmf(nodes.degrees)
     total = float(gaps @ nodes.counts)
     spread = math.sqrt((gaps - total / nodes.n_nodes) ** 2 @ nodes.counts)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from nx_gpa.comparison.models import Entry
 from nx_gpa.comparison.scores import Scores
@@ -24,9 +25,7 @@ def ranking(scores: Scores) -> str:
     if table.empty:
         return f"No model could be fitted to {scores.describe()}."
     best, rest = table.index[0], table.iloc[1:]
-    as_likely = (rest.vuong_p >= LEAST_P_VALUE) | (rest.vuong > 0)
-    larger = rest.parameters > table.parameters.iloc[0]
-    tied = (rest.delta_bic <= TIED_BIC) | (as_likely & ~larger)
+    tied = _close(table, TIED_BIC).iloc[1:]
     if not table.fits.any():
         return f"On {scores.describe()}, none of these fits; {best} has the best BIC."
     text = f"On {scores.describe()}, {best} comes first"
@@ -36,7 +35,7 @@ def ranking(scores: Scores) -> str:
         text += f" but does not fit, unlike {_listed(table.index[table.fits])}."
     if tied.any():
         text += f" It cannot be told apart from {_listed(rest.index[tied])}."
-    if (spare := as_likely & ~tied).any():
+    if (spare := _as_likely(rest) & ~tied).any():
         text += f" With more parameters, {_listed(rest.index[spare])} can do as well."
     return text
 
@@ -49,8 +48,8 @@ def scale_free(whole: Scores, tail: Scores) -> tuple[bool | None, str]:
     for scores, where in ((tail, "in the tail"), (whole, f"from degree {whole.lowest:,} up")):
         if winner := _light_winner(scores):
             return False, (
-                f"The degrees are not scale-free: {where}, {winner} clearly beats every model "
-                "with a power-law tail of gamma 6 or less."
+                f"The degrees are not scale-free: {where}, the best model ({winner}) falls off "
+                f"faster than k^-{1 + 1 / LEAST_XI:g}, and none with a heavier tail comes close."
             )
     nodes, table = tail.nodes, tail.ranked
     if nodes.n_nodes < LEAST_TAIL_NODES:
@@ -78,6 +77,16 @@ def scale_free(whole: Scores, tail: Scores) -> tuple[bool | None, str]:
     )
 
 
+def _as_likely(table: pd.DataFrame) -> pd.Series:
+    return (table.vuong_p >= LEAST_P_VALUE) | (table.vuong > 0)
+
+
+def _close(table: pd.DataFrame, bic: float) -> pd.Series:
+    """Mark the models near the first in BIC, or as likely by Vuong's test and no larger."""
+    no_larger = table.parameters.astype(int) <= table.parameters.iloc[0]
+    return (table.delta_bic <= bic) | (_as_likely(table) & no_larger)
+
+
 def _is_light(entry: Entry) -> bool:
     return not entry.xi[2] >= LEAST_XI
 
@@ -89,12 +98,12 @@ def _is_heavy(entry: Entry, scores: Scores) -> bool:
 
 
 def _light_winner(scores: Scores) -> str | None:
-    """Return the first model, if it fits, has a light tail and is well ahead of any that may not."""
+    """Return the first model, if it fits and is well ahead of all whose tail may be heavy."""
     table = scores.ranked
     others = [model for model, entry in scores.entries.items() if not _is_light(entry)]
     # With no xi in the table, no power law was on trial.
     tried = (table.xi_upper > 0).any()
-    clear = tried and table.fits.iloc[0] and (table.delta_bic[others] > CLEAR_BIC).all()
+    clear = tried and table.fits.iloc[0] and not _close(table, CLEAR_BIC)[others].any()
     return table.index[0] if clear else None
 
 
