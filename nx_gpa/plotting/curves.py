@@ -61,14 +61,35 @@ def draw_band(
     lower, median, upper = np.quantile(shown, [0.025, 0.5, 0.975], axis=0)
     (line,) = ax.plot(x, median, label=label, zorder=3, **next_line(ax, color))
     if len(shown) > 1:
-        ax.fill_between(x, lower, upper, color=line.get_color(), alpha=0.2, linewidth=0)
+        ax.fill_between(x, lower, upper, color=line.get_color(), alpha=0.25, linewidth=0)
     return line
+
+
+def draw_sample_range(
+    ax: Axes, x: Floats, rows: Floats, n_nodes: int, share: float, color: ColorType
+) -> None:
+    """Shade where the survival of `n_nodes` draws from the fit would lie, 95% of the time.
+
+    `rows` are draws of the survival, and `share` scales it to all the nodes.
+    """
+    # On this scale a binomial share is close to normal, with one variance whatever its mean.
+    low, middle, high = np.arcsin(
+        np.sqrt(np.quantile(rows, [0.025, 0.5, 0.975], axis=0).clip(0, 1))
+    )
+    noise = 0.98 / np.sqrt(n_nodes)
+    ends = middle - np.hypot(middle - low, noise), middle + np.hypot(high - middle, noise)
+    lower, upper = share * np.sin(np.clip(ends, 1e-50, np.pi / 2)) ** 2
+    # Where hardly a node is expected the normal fails, and Markov's inequality is closer.
+    upper = np.minimum(upper, share * rows.mean(axis=0) / 0.025)
+    first = not any(band.get_gid() == "sample" for band in ax.collections)
+    band = ax.fill_between(x, lower, upper, color=color, alpha=0.1, linewidth=0, gid="sample")
+    band.set_label("95% range of a sample" if first else None)
 
 
 def mark_threshold(ax: Axes, at: float, symbol: str, color: ColorType) -> None:
     """Mark where the tail begins, with an upright line that is named at the top."""
     row = sum(line.get_gid() == "threshold" for line in ax.lines)
-    ax.axvline(at, color=color, linestyle=":", linewidth=0.9, gid="threshold")
+    ax.axvline(at, color=color, linestyle=":", linewidth=0.9, gid="threshold", zorder=0.6)
     ax.annotate(
         symbol,
         (at, 1),

@@ -71,7 +71,7 @@ def plot_survival(
 ) -> Axes:
     """Draw the share of all nodes with each degree or more, and the fit with its 95% band.
 
-    The band is for the law, not for a sample from it, so the last few nodes scatter outside it.
+    The dark band is for the law. The pale one is where this many nodes drawn from it would lie.
     Degrees that were not fitted are hollow, and a dotted line marks where the tail begins. If some
     nodes have degree 0, the axis is linear from 0 to 1.
 
@@ -96,7 +96,7 @@ def plot_survival(
     >>> ax = nx_gpa.plot_survival(nx_gpa.fit_preference(G, family="linear", seed=1))
     >>> ax = nx_gpa.plot_survival(nx_gpa.fit_preference(G, family="uniform"), ax, label="uniform")
     >>> ax.get_legend_handles_labels()[1]
-    ['data', 'fit, with 95% band', 'uniform (does not fit)']
+    ['data', 'fit, with 95% band', '95% range of a sample', 'uniform (does not fit)']
     """
     name = _legend_name(fit, label)
     ax = style.panel(ax)
@@ -105,7 +105,9 @@ def plot_survival(
     # Stray nodes below the offset are fitted too, as k = 0.
     curves.draw_survival(ax, fit.degrees, fit.min_degree if share < 1 else 0, color)
     degrees = curves.curve_degrees(fit.min_degree, fit.degrees.degrees[-1])
-    curves.draw_band(ax, degrees, share * fit.survival_draws(degrees - 1), name, color)
+    rows = fit.survival_draws(degrees - 1)
+    curves.draw_band(ax, degrees, share * rows, name, color)
+    curves.draw_sample_range(ax, degrees, rows, fit.fitted.n_nodes, share, color)
     if fit.threshold is not None:
         offset = getattr(fit, "offset", 0)
         symbol = SYMBOLS["k0" if _has_rule(fit) else "u"] + (f" + {offset:,}" if offset else "")

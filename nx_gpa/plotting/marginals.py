@@ -29,13 +29,13 @@ def draw_posterior(ax: Axes, draws: Floats, label: str | None, color: ColorType 
         _note(ax, "∞", 1 - len(values) / draws.size, line["color"])
     distinct, repeats = np.unique(values, return_counts=True)
     whole = bool((distinct == distinct.round()).all())
-    # Chains repeat other values too, but only a point mass is met again at a whole number.
-    fixed = (distinct == distinct.round()) & (repeats > 1) & (not whole or len(distinct) == 1)
+    # Chains repeat other values too, but a simpler family fixes a parameter at a whole number.
+    fixed = (distinct == distinct.round()) & (not whole) | (len(distinct) == 1)
     for value, share in zip(distinct[fixed], repeats[fixed] / draws.size, strict=True):
         ax.plot(
             [value] * 2, [0, share], marker="o", markersize=4, markevery=[1], label=label, **line
         )
-        _note(ax, f"{value:,.0f}", share, line["color"])
+        _note(ax, f"{value:,.5g}", share, line["color"])
         line["gid"] = label = None
     rest = values[~np.isin(values, distinct[fixed])]
     if len(rest) >= 0.01 * draws.size:
@@ -50,14 +50,17 @@ def draw_posterior(ax: Axes, draws: Floats, label: str | None, color: ColorType 
         heights = np.histogram(rest, bounds)[0] / np.maximum(widths, 1e-300)
         heights *= len(rest) / draws.size / heights.max()
         ax.stairs(heights, bounds, fill=True, color=line["color"], alpha=0.2)
-        ax.stairs(heights, bounds, label=label, **line | {"linewidth": 1})
+        ax.stairs(heights, bounds, label=label, **line).set_linewidth(1)
     ax.use_sticky_edges = False
     ax.set(ylim=(0, 1.3), yticks=[])
+    ax.tick_params(labelsize="x-small")
     ax.spines["left"].set_visible(False)
     if ax.get_xscale() == "log":
         plain_log_ticks(ax.xaxis, 3)
     elif ax.has_data():
-        ax.xaxis.set_major_locator(MaxNLocator(2, integer=whole, min_n_ticks=1 if whole else 2))
+        least = min(2, len(distinct))
+        ticks = MaxNLocator(3, steps=[1, 2, 4, 5, 10], integer=whole, min_n_ticks=least)
+        ax.xaxis.set_major_locator(ticks)
     else:
         ax.set_xticks([])
 
@@ -86,7 +89,7 @@ def _needs_log(low: float, high: float) -> bool:
 
 
 def _note(ax: Axes, value: str, share: float, color: ColorType) -> None:
-    text = f"fixed at {value}" if share == 1 else f"P({value}) = {min(share, 0.999):.3f}"
+    text = f"always {value}" if share == 1 else f"P({value}) = {min(share, 0.999):.3f}"
     height = 1 - 0.12 * len(ax.texts)
     ax.text(
         0.5, height, text, color=color, size="small", ha="center", va="top", transform=ax.transAxes

@@ -57,7 +57,7 @@ def log_axes(ax: Axes, lowest: float) -> None:
     plain_log_ticks(ax.yaxis)
 
 
-def plain_log_ticks(axis: Axis, most: int = 7) -> None:
+def plain_log_ticks(axis: Axis, most: int = 6) -> None:
     """Give a logarithmic axis round ticks that read well over any range."""
     axis.set_major_locator(_RoundTicks(most))
     axis.set_major_formatter(_tick_label)
@@ -74,12 +74,15 @@ class _RoundTicks(ticker.Locator):
         zero, low = ([0.0], 1.0) if low <= 0 else ([], low)
         decades = np.log10(max(high, low)) - np.log10(low)
         if decades < 0.7:
-            return (
-                ticker.MaxNLocator(self._most - 1, integer=True).tick_values(low, high).tolist()
-                + zero
-            )
-        steps = (1, 2, 5) if 3 * decades < self._most else (1,)
-        stride = int(decades / self._most) + 1
+            return [*zero, *ticker.MaxNLocator(self._most - 1, integer=True).tick_values(low, high)]
+        steps = (
+            (1, 2, 5)
+            if 3 * decades < self._most
+            else (1, 3)
+            if decades < 1 + self._most / 3
+            else (1,)
+        )
+        stride = int((decades - 1) / self._most) + 1
         powers = np.arange(np.floor(np.log10(low) / stride) * stride, np.log10(high), stride)
         return [*zero, *np.outer(10**powers, steps).ravel()]
 
@@ -87,7 +90,7 @@ class _RoundTicks(ticker.Locator):
         return (v0 / 2, 2 * v1 or 1) if v0 == v1 else super().nonsingular(v0, v1)
 
 
-def _tick_label(value: float, _position: int) -> str:
+def _tick_label(value: float, _position: float) -> str:
     if value == 0 or 1e-3 <= value < 1e5:
         return f"{value:,g}"
     digits, power = f"{value:.2e}".split("e")
@@ -98,7 +101,8 @@ def _tick_label(value: float, _position: int) -> str:
 def legend(ax: Axes, where: Any = "best") -> None:
     """List whatever has a label, as typed."""
     if ax.get_legend_handles_labels()[0]:
-        box = ax.legend(loc=where, edgecolor="none", framealpha=0.85, fontsize="small")
+        box = ax.legend(loc=where, edgecolor="none", framealpha=1, fontsize="small")
+        box.set_zorder(0.7)  # It may hide a threshold's line, but never data or a band.
         for text in box.get_texts():
             text.set(**AS_TYPED)
 
