@@ -100,7 +100,8 @@ def fit_powerlaw(
     require_fittable(given, 1)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         fit = _run(given, xmin)
-        if xmin is None and (xmin := _best_xmin(fit, given)) != fit.xmin:
+        xmin = xmin or _best_xmin(fit, given)
+        if xmin != fit.xmin:
             fit = _run(given, xmin)
         gamma = float(fit.power_law.alpha)
     return PowerLawFit(

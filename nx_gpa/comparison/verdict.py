@@ -17,6 +17,7 @@ LEAST_SPAN = 10
 LEAST_XI = 0.2
 # The span is measured to the fifth largest degree, so that a few outliers do not make a tail.
 _HUBS = 5
+_LEAST_BEND = 1.05
 
 
 def ranking(scores: Scores) -> str:
@@ -48,8 +49,8 @@ def scale_free(whole: Scores, tail: Scores) -> tuple[bool | None, str]:
     for scores, where in ((tail, "in the tail"), (whole, f"from degree {whole.lowest:,} up")):
         if winner := _light_winner(scores):
             return False, (
-                f"The degrees are not scale-free: {where}, the best model ({winner}) falls off "
-                f"faster than k^-{1 + 1 / LEAST_XI:g}, and none with a heavier tail comes close."
+                f"The degrees are not scale-free: {where}, the best model ({winner}) ends up "
+                f"steeper than k^-{1 + 1 / LEAST_XI:g}, and none with a heavier tail comes close."
             )
     nodes, table = tail.nodes, tail.ranked
     if nodes.n_nodes < LEAST_TAIL_NODES:
@@ -104,7 +105,13 @@ def _light_winner(scores: Scores) -> str | None:
     # With no xi in the table, no power law was on trial.
     tried = (table.xi_upper > 0).any()
     clear = tried and table.fits.iloc[0] and not _close(table, CLEAR_BIC)[others].any()
-    return table.index[0] if clear else None
+    if not clear:
+        return None
+    # A lognormal, say, can win by flattening into a power law, which is no evidence against one.
+    far = float(scores.nodes.degrees[-1]) * np.array([1, 10, 100])
+    near, middle, end = np.maximum(scores.entries[table.index[0]].law.logsf(far), -1e9 * far)
+    steep = near - middle > np.log(10) / LEAST_XI or middle - end > _LEAST_BEND * (near - middle)
+    return table.index[0] if steep else None
 
 
 def _listed(names: Iterable[str]) -> str:

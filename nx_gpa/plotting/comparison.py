@@ -14,6 +14,7 @@ from nx_gpa.plotting import curves, style
 
 # A tail of a few nodes leaves xi almost free, and its interval would dwarf the others.
 _XI_LIMITS = (-1.0, 2.0)
+_COLORS = (*style.COLORS, "#6a3fbf", "#c2183a")
 
 
 class Curve(NamedTuple):
@@ -42,7 +43,7 @@ def plot_comparison(panels: Sequence[Panel], title: str | None = None) -> Figure
     models = sorted({curve.model for panel in panels for curve in panel.curves})
     looks = {
         model: {"color": color, "linestyle": dashes}
-        for model, color, dashes in zip(models, cycle(style.COLORS), cycle(style.DASHES))
+        for model, color, dashes in zip(models, cycle(_COLORS), cycle(style.DASHES))
     }
     for panel, (left, right) in zip(panels, rows, strict=True):
         _draw_survival(style.panel(left), panel, looks)

@@ -107,6 +107,12 @@ def test_a_power_law_with_no_rival_is_not_called_scale_free():
     assert nx_gpa.compare(degrees, models=CLASSICAL, min_degree=1, seed=0).scale_free is True
 
 
+def test_a_lognormal_that_wins_as_a_power_law_does_not_refute_one():
+    degrees = np.rint(stats.pareto.rvs(1.5, scale=0.5, size=20_000, random_state=0))
+    result = nx_gpa.compare(degrees, models=CLASSICAL, min_degree=1, seed=0)
+    assert result.table.index[0] == "lognormal" and result.scale_free is not False
+
+
 def test_two_names_for_one_law_cannot_be_told_apart():
     counts = nx_gpa.DegreeCounts(np.arange(1, 13), 2 ** np.arange(11, -1, -1))
     models = ["gpa-linear", "truncated-power-law"]

@@ -19,6 +19,10 @@ RIVALS = [TruncatedPowerLaw, Lognormal, StretchedExponential]
 lowests = st.sampled_from([1, 2, 7, 200, 5000])
 
 
+def rounded_pareto(k, gamma):
+    return (2 * k - 1.0) ** (1 - gamma) - (2 * k + 1.0) ** (1 - gamma)
+
+
 def expected_counts(law, n=1e9):
     k = law.lowest + np.arange(20_000)
     return nx_gpa.DegreeCounts(k, np.rint(n * law.pmf(k)))
@@ -85,9 +89,11 @@ def test_expected_counts_give_the_law_back(truth):
 
 @pytest.mark.parametrize("kind", RIVALS)
 def test_rivals_reach_the_power_law_that_is_their_limit(kind):
-    nodes = nx_gpa.DegreeCounts.from_degrees(np.random.default_rng(0).zipf(2.2, 50_000)).at_least(3)
-    floor = log_likelihood(PowerLaw.fitted_to(nodes, 3), nodes)
-    assert log_likelihood(kind.fitted_to(nodes, 3), nodes) > floor - 0.01
+    k = np.arange(1, 20_000)
+    pmf = stats.zipf.pmf(k, 4.5) if kind is TruncatedPowerLaw else rounded_pareto(k, 4.5)
+    nodes = nx_gpa.DegreeCounts(k, np.random.default_rng(0).multinomial(10**6, pmf / pmf.sum()))
+    floor = np.log(pmf[nodes.degrees - 1]) @ nodes.counts
+    assert log_likelihood(kind.fitted_to(nodes, 1), nodes) > floor - 0.01
 
 
 def test_power_law_estimate_and_interval_agree_with_other_routes():
