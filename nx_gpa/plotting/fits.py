@@ -94,7 +94,8 @@ def plot_survival(
     --------
     >>> G = nx.barabasi_albert_graph(2000, 2, seed=1)
     >>> ax = nx_gpa.plot_survival(nx_gpa.fit_preference(G, family="linear", seed=1))
-    >>> ax = nx_gpa.plot_survival(nx_gpa.fit_preference(G, family="uniform"), ax, label="uniform")
+    >>> uniform = nx_gpa.fit_preference(G, family="uniform", seed=1)
+    >>> ax = nx_gpa.plot_survival(uniform, ax, label="uniform")
     >>> ax.get_legend_handles_labels()[1]
     ['data', 'fit, with 95% band', '95% range of a sample', 'uniform (does not fit)']
     """
@@ -137,7 +138,8 @@ def plot_preference(
 
     Examples
     --------
-    >>> fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(2000, 2, seed=1), family="linear")
+    >>> G = nx.barabasi_albert_graph(2000, 2, seed=1)
+    >>> fit = nx_gpa.fit_preference(G, family="linear", seed=1)
     >>> nx_gpa.plot_preference(fit).get_xlabel()
     '$k$ = degree - 2'
     """
@@ -192,7 +194,8 @@ def plot_posteriors(
 
     Examples
     --------
-    >>> fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(2000, 2, seed=1), family="linear")
+    >>> G = nx.barabasi_albert_graph(2000, 2, seed=1)
+    >>> fit = nx_gpa.fit_preference(G, family="linear", seed=1)
     >>> len(nx_gpa.plot_posteriors(fit, names=["epsilon", "tail_index"]))
     2
     """
@@ -220,7 +223,8 @@ def plot_traces(
 
     Examples
     --------
-    >>> fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(2000, 2, seed=1), family="linear")
+    >>> G = nx.barabasi_albert_graph(2000, 2, seed=1)
+    >>> fit = nx_gpa.fit_preference(G, family="linear", seed=1)
     >>> len(nx_gpa.plot_traces(fit, names="xi")[0].lines)
     4
     """
