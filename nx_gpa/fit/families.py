@@ -1,8 +1,9 @@
 """The families of preference functions, as targets for the sampler."""
 
+import copy
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -49,6 +50,7 @@ class Family(Target):
         self, likelihood: RuleLikelihood, priors: Priors, lowest: int, highest: int
     ) -> None:
         self.likelihood, self.priors = likelihood, priors
+        self._score: Callable[[Floats], Floats] = lambda rules: likelihood(rules)[0]
         self.first_k0, self.k0_weights = k0_weights(priors.k0, lowest, highest)
         self.axes = self._axes()
         self.dimension = len(self.axes)
@@ -66,7 +68,7 @@ class Family(Target):
         return None if prior is None else log_of(prior)
 
     def _shift(self, points: Floats, axis: int) -> Floats | float:
-        """Return what to add to a coordinate to get the log parameter that the user's prior is on."""
+        """Return what to add to a coordinate to get the log of its parameter."""
         return 0.0
 
     def start(self, rng: np.random.Generator, size: int) -> Floats:
@@ -91,7 +93,15 @@ class Family(Target):
         return log_start, log_prior
 
     def log_likelihood(self, points: Floats) -> Floats:
-        return self.likelihood(self.rules(points))[0]
+        return self._score(self.rules(points))
+
+    def scored_by(self, log_likelihood: Callable[[Floats], Floats]) -> Self:
+        """Return the same family and prior under another log likelihood of the rules."""
+        family = copy.copy(self)
+        family._score = lambda rules: np.nan_to_num(
+            log_likelihood(rules), nan=-np.inf, neginf=-np.inf
+        )
+        return family
 
     def parameters(self, points: Floats, rng: np.random.Generator) -> dict[str, Floats]:
         rules = self.rules(points)

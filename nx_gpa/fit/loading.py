@@ -42,6 +42,6 @@ def load_fit(path: str | os.PathLike[str]) -> Fit:
         header["degrees"] = DegreeCounts(arrays["degrees"], arrays["counts"], **header["degrees"])
         header["draws"] = {name: arrays[f"draws/{name}"] for name in header["draws"]}
         header["diagnostics"] = Diagnostics(**header["diagnostics"])
-        return kind(**{field.name: header[field.name] for field in fields(kind)})
+        return kind(**{field.name: (arrays | header)[field.name] for field in fields(kind)})
     except (KeyError, TypeError, ValueError) as cause:
         raise damaged(path) from cause

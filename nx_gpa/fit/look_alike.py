@@ -15,12 +15,19 @@ from nx_gpa.generate.plan import Plan, make_plan, node_count
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.weights import Rule
-from nx_gpa.support.seeds import Seed
+from nx_gpa.support.seeds import Seed, make_rng
+
+_CLOSE_ENOUGH = 0.02
+_MOST_TRIES = 64
+_MOST_EDGES_TRIED = 4_000_000
 
 
 @dataclass(frozen=True)
 class LookAlike:
-    """A recipe for `gpa_edges`. With `reversed`, edges point from old to new."""
+    """A recipe for `gpa_edges`. With `reversed`, edges point from old to new.
+
+    Chance alone can leave a small graph far from the `original`, so such a graph is redrawn.
+    """
 
     n: int
     b: Rule
@@ -28,10 +35,11 @@ class LookAlike:
     internal: float
     directed: bool
     reversed: bool
+    original: DegreeCounts
 
     def edges(self, seed: Seed = None, *, multigraph: bool = False) -> NDArray[np.int64]:
         """Return the edges as an (E, 2) array."""
-        return self._grow(self._plan(seed, multigraph))
+        return self._grow(make_rng(seed), multigraph)
 
     def graph(self, seed: Seed = None, create_using: Any = None) -> Any:
         """Return the graph."""
@@ -42,16 +50,31 @@ class LookAlike:
                 f"the fitted degrees are those of a graph that is {kind}, so create_using must be "
                 f"too, such as networkx.{example}"
             )
-        plan = self._plan(seed, maker.multigraph)
-        maker.check_fits(plan)
-        return maker.build(self.n, self._grow(plan))
+        maker.check_fits(self._plan(0, maker.multigraph))
+        return maker.build(self.n, self.edges(seed, multigraph=maker.multigraph))
 
     def _plan(self, seed: Seed, multigraph: bool) -> Plan:
         return make_plan(self.n, self.m, seed, internal=self.internal, multigraph=multigraph)
 
-    def _grow(self, plan: Plan) -> NDArray[np.int64]:
-        edges = grow_edges(plan, self.b)
+    def _grow(self, rng: np.random.Generator, multigraph: bool) -> NDArray[np.int64]:
+        edges = grow_edges(self._plan(rng, multigraph), self.b)
+        tries = min(_MOST_TRIES, _MOST_EDGES_TRIED // max(len(edges), 1))
+        if self.n == self.original.n_nodes and tries > 1:
+            distance = self._distance(edges)
+            for _ in range(tries - 1):
+                if distance <= _CLOSE_ENOUGH:
+                    break
+                other = grow_edges(self._plan(rng, multigraph), self.b)
+                if (other_distance := self._distance(other)) < distance:
+                    edges, distance = other, other_distance
         return edges[:, ::-1] if self.reversed else edges
+
+    def _distance(self, edges: NDArray[np.int64]) -> float:
+        one_way = self.directed and self.original.degree != "total"
+        ends = edges[:, 1] if one_way else edges.ravel()
+        grown = DegreeCounts.from_degrees(np.bincount(ends, minlength=self.n))
+        degrees = np.append(grown.degrees, self.original.degrees)
+        return float(np.abs(grown.survival(degrees) - self.original.survival(degrees)).max())
 
 
 def plan_look_alike(
@@ -64,7 +87,10 @@ def plan_look_alike(
 ) -> LookAlike:
     """Work out how nodes must arrive for `rule` to give these degrees."""
     n = node_count(counts.n_nodes if n is None else n)
-    directed = offset == 0 if counts.directed is None else counts.directed
+    directed = counts.directed
+    if directed is None:
+        too_few_edges = counts.mean < 1.98 * offset * (1 - offset / counts.n_nodes)
+        directed = offset == 0 or too_few_edges or not _is_graphical(counts)
     one_way = directed and counts.degree != "total"
     per_node = counts.mean if one_way else counts.mean / 2
     if n <= 2 * per_node + 1:
@@ -88,4 +114,14 @@ def plan_look_alike(
         weights[k < lowest] = head[k[k < lowest].astype(int)]
         return weights
 
-    return LookAlike(n, b, float(m), internal, directed, counts.degree == "out")
+    return LookAlike(n, b, float(m), internal, directed, counts.degree == "out", counts)
+
+
+def _is_graphical(counts: DegreeCounts) -> bool:
+    """Test the Erdős-Gallai inequalities, which need holding only where the degree changes."""
+    degrees, nodes = counts.degrees[::-1].astype(float), counts.counts[::-1]
+    top, ends = nodes.cumsum(), (degrees * nodes).cumsum()
+    # The other nodes can each take one edge from every top node, up to their own degree.
+    large = np.maximum(np.searchsorted(-degrees, -top, side="right") - 1, np.arange(len(top)))
+    room = top * (top - 1.0) + top * (top[large] - top.astype(float)) + ends[-1] - ends[large]
+    return bool((ends <= room).all())

@@ -4,7 +4,7 @@ Each k below the start gets a free hazard, the chance that a node which reaches 
 every choice of start explains all the nodes, and the choices can be compared by their evidence.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
@@ -66,7 +66,7 @@ def candidates(received: DegreeCounts) -> list[int]:
 
 def best_start(
     received: DegreeCounts,
-    targets_from: Callable[[int], dict[str, Target]],
+    targets_from: Callable[[int], Mapping[str, Target]],
     rng: np.random.Generator,
     progress: Progress,
 ) -> int:

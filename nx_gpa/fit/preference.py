@@ -1,5 +1,6 @@
 """Learning the preference function from one snapshot of a graph."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.fit.check import check_grid
 from nx_gpa.fit.data import (
     MOST_MIN_DEGREE,
     arrival_degree,
@@ -16,17 +18,21 @@ from nx_gpa.fit.data import (
     received_edges,
     require_fittable,
 )
-from nx_gpa.fit.families import FAMILIES, family_names
+from nx_gpa.fit.families import FAMILIES, RULE, Family, family_names
+from nx_gpa.fit.finite_size import Correction, matters
 from nx_gpa.fit.low_degrees import best_start, candidates, free_log_evidence
 from nx_gpa.fit.preference_result import PreferenceFit
 from nx_gpa.fit.priors import Priors, k0_weights
+from nx_gpa.fit.result import sampled_fields
 from nx_gpa.model.likelihood import Likelihood
 from nx_gpa.model.quadrature import make_quadrature
 from nx_gpa.sampling.chains import sample
-from nx_gpa.sampling.target import Target
 from nx_gpa.support.checks import one_of, whole_number
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer
+
+_HEAVY_TAILED = ("auto", "power-linear", "linear")
+_REPLICATES = 220  # Enough grown graphs for a p-value below 0.01.
 
 
 def fit_preference(
@@ -65,6 +71,10 @@ def fit_preference(
         default it comes from the observed mean, which is right for any number of edges per node.
     priors : Priors, optional
         Priors to use in place of the defaults.
+    finite_size : {"auto", True, False}
+        Whether to correct for the graph's finite size, by growing graphs like it. This takes
+        seconds, and matters where xi is above about 0.8. "auto" does it there, unless `tree` is
+        set or both `family` and `priors` are.
     draws : int, default 4000
         The number of posterior draws, over four chains.
     seed : None, int, Generator, RandomState or random.Random
@@ -94,6 +104,11 @@ def fit_preference(
     """
     one_of("family", family, ("auto", *FAMILIES))
     one_of("tree", tree, (False, True))
+    one_of("finite_size", finite_size, ("auto", False, True))
+    if finite_size is True and family not in _HEAVY_TAILED:
+        raise ValueError(
+            f"finite_size=True is for heavy tails, which family={family!r} cannot have"
+        )
     if not isinstance(priors, Priors | None):
         raise TypeError(f"priors must be an nx_gpa.Priors; got {priors!r}")
     draws, seed, bar = checked_draws(draws), seed_integer(seed), Progress(progress, "Fitting")
@@ -105,24 +120,55 @@ def fit_preference(
         if min_degree == "auto":
             lowest = best_start(problem.received, partial(problem.targets, family), rng, bar)
         posterior = sample(problem.targets(family, lowest), draws, rng, bar)
-    return PreferenceFit(
-        degrees=counts,
-        offset=problem.offset,
-        min_degree=problem.offset + lowest,
-        draws=posterior.draws,
-        estimate=posterior.estimate,
-        families=posterior.probabilities,
-        log_evidence=posterior.log_evidence + free_log_evidence(problem.received, lowest),
-        diagnostics=posterior.diagnostics,
-        seed=seed,
-        settings={
-            "family": family,
-            "min_degree": "auto" if min_degree == "auto" else int(min_degree),
-            "tree": tree,
-            "priors": repr(problem.priors),
-            "draws": draws,
-        },
-    ).warned()
+        fit = PreferenceFit(
+            degrees=counts,
+            offset=problem.offset,
+            min_degree=problem.offset + lowest,
+            log_evidence=posterior.log_evidence + free_log_evidence(problem.received, lowest),
+            seed=seed,
+            settings={
+                "family": family,
+                "min_degree": "auto" if min_degree == "auto" else int(min_degree),
+                "tree": tree,
+                "priors": repr(problem.priors),
+                "finite_size": finite_size,
+                "draws": draws,
+            },
+            **sampled_fields(posterior),
+        )
+        by_default = finite_size == "auto" and not tree and (family == "auto" or priors is None)
+        if finite_size is True or (by_default and matters(problem.received, fit.draws["xi"])):
+            fit = _corrected(fit, problem, rng, bar)
+    return fit.warned()
+
+
+def _corrected(
+    fit: PreferenceFit, problem: "PreferenceProblem", rng: np.random.Generator, bar: Progress
+) -> PreferenceFit:
+    """Return the fit corrected for finite size or, with a note, as it is if that cannot be done."""
+    settings, insist = fit.settings, fit.settings["finite_size"] is True
+    if settings["family"] not in _HEAVY_TAILED:
+        return fit
+    correction = Correction(problem.received, rng, bar)
+    families = None
+    if problem.lowest == 0 and correction.is_possible:
+        bar.expect(0, "Correcting for finite size")
+        families = correction.learn(problem.targets(settings["family"], 0), screen=not insist)
+    if families:
+        posterior = sample(families, settings["draws"], rng, bar)
+        corrected = replace(fit, min_degree=fit.offset, **sampled_fields(posterior))
+        rules = np.array([[draw[name] for name in RULE] for draw in corrected.thinned(_REPLICATES)])
+        grid = check_grid(corrected.fitted, fit.offset) - fit.offset
+        grown = correction.grow(rules, lambda received: received.survival(grid))
+        corrected = replace(corrected, finite_size=correction.n, grown_survival=grown)
+        if insist or corrected.check().fits:
+            return corrected
+    if insist:
+        raise ValueError(
+            "finite_size=True needs a sparse graph whose rule starts at k = 0; "
+            "leave min_degree and offset to their defaults, or pass finite_size=False"
+        )
+    return replace(fit, finite_size=0)
 
 
 class PreferenceProblem:
@@ -153,7 +199,7 @@ class PreferenceProblem:
         reach = max(first_k0 + len(weights), starts[-1])
         self._quadrature = make_quadrature(received.degrees, received.counts, reach)
 
-    def targets(self, family: str, lowest: int) -> dict[str, Target]:
+    def targets(self, family: str, lowest: int) -> dict[str, Family]:
         """Return the posterior of each family that `family` stands for, from k = `lowest` up."""
         likelihood = Likelihood(self._quadrature, lowest, self.tree)
         return {

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.fit.check import check_grid
 from nx_gpa.fit.data import raised_to, received_edges
 from nx_gpa.fit.families import RULE, make_rule
 from nx_gpa.fit.look_alike import LookAlike, plan_look_alike
 from nx_gpa.fit.low_degrees import free_weights
 from nx_gpa.fit.result import Fit
-from nx_gpa.model.discrete import Conditional, DiscreteLaw
+from nx_gpa.model.discrete import Conditional, DiscreteLaw, Floats
 from nx_gpa.model.law import DegreeLaw, degree_law
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.steps import tabulate
@@ -49,16 +50,23 @@ class PreferenceFit(Fit):
     ----------
     offset : int
         The degree that nodes arrive with. The rule and k0 are in k = degree - offset.
+    finite_size : int or None
+        The number of nodes in the graphs that were grown to correct for finite size. None if no
+        correction was called for, and 0 if one was but could not be made.
+    grown_survival : ndarray or None
+        After a correction, the survival of graphs grown from the posterior, for checks and plots.
     """
 
     model = "gpa"
     title = "Preferential attachment fit"
 
     offset: int
+    finite_size: int | None = None
+    grown_survival: Floats | None = None
 
     @property
     def fitted(self) -> DegreeCounts:
-        """The counts that the rule was fitted to, with any nodes below the offset moved up to it."""
+        """The counts that the rule was fitted to, with any below the offset moved up to it."""
         return raised_to(self.degrees, self.offset).at_least(self.min_degree)
 
     @property
@@ -96,10 +104,28 @@ class PreferenceFit(Fit):
     def law_of(self, draw: dict[str, float], up_to: float = np.inf) -> DiscreteLaw:
         return fitted_law(draw, self.offset, self.min_degree, up_to)
 
+    def survival_draws(self, degrees: Floats, count: int = 200) -> Floats:
+        if self.grown_survival is None:
+            return super().survival_draws(degrees, count)
+        grid = check_grid(self.fitted, self.min_degree)
+        return np.array(
+            [np.interp(degrees, grid, row, left=1) for row in self.grown_survival[:count]]
+        )
+
+    def _replicate(self, grid: Floats) -> tuple[Floats, Floats]:
+        grown = self.grown_survival
+        if grown is None:
+            return super()._replicate(grid)
+        # The data join the average, or they alone could lie where it is zero.
+        average = np.vstack([grown, self.fitted.survival(grid)]).mean(0)
+        return np.broadcast_to(average, grown.shape), grown
+
     def generate(self, n: int | None = None, seed: Seed = None, *, create_using: Any = None) -> Any:
         """Grow a look-alike: a new graph with the same law of degrees, by the fitted rule.
 
-        It does not copy clustering, communities or assortativity.
+        At the size of the data, a small graph is redrawn, up to 64 times, until its degrees lie
+        within a KS distance of 0.02 of the data's. It does not copy clustering,
+        communities or assortativity.
 
         Parameters
         ----------
@@ -114,7 +140,7 @@ class PreferenceFit(Fit):
         -------
         graph
             By default a networkx graph, directed if the data were. Bare degrees are taken to be
-            in-degrees if their offset is 0, and undirected degrees otherwise.
+            undirected, unless their offset is 0 or no undirected graph has them.
         """
         return self.look_alike(n).graph(seed, create_using)
 
@@ -141,4 +167,16 @@ class PreferenceFit(Fit):
                 f"{self._spell('xi')}\n{self._spell('tail_index')}, the exponent of the survival\n"
                 f"{self._spell('gamma')}, the exponent of the pmf"
             )
-        return {"fitted": used, "rule": rule, "tail": tail}
+        findings = {"fitted": used, "rule": rule, "tail": tail}
+        if self.finite_size == 0:
+            findings["size"] = (
+                "a tail this heavy may be far from its limit, and the intervals too narrow;\n"
+                "they are not corrected, as no one rule grows these degrees from k = 0 up"
+            )
+        elif self.finite_size:
+            findings["size"] = (
+                f"corrected for finite size, with graphs of {self.finite_size:,} nodes"
+            )
+            if self.finite_size < total:
+                findings["size"] += ";\nlarger ones take too long to grow, so it may overcorrect"
+        return findings

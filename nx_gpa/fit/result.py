@@ -14,6 +14,7 @@ from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.fit.archive import write_archive
 from nx_gpa.fit.check import REPLICATES, Check, check_grid, check_survival, resample
 from nx_gpa.model.discrete import DiscreteLaw, Floats
+from nx_gpa.sampling.chains import Posterior
 from nx_gpa.sampling.diagnostics import Diagnostics
 from nx_gpa.support.checks import GPAWarning
 
@@ -119,7 +120,7 @@ class Fit:
         return [dict(zip(self.draws, row, strict=True)) for row in zip(*columns, strict=True)]
 
     def survival_draws(self, degrees: Floats, count: int = 200) -> Floats:
-        """Return the share of the fitted nodes above each degree, a row for each of `count` draws."""
+        """Return the share of the fitted nodes above each degree, a row for each draw."""
         return np.array(
             [self.law_of(draw, degrees.max()).sf(degrees) for draw in self.thinned(count)]
         )
@@ -183,6 +184,8 @@ class Fit:
             "diagnostics": asdict(self.diagnostics),
         }
         arrays = {f"draws/{name}": values for name, values in self.draws.items()}
+        for name in [name for name, value in header.items() if isinstance(value, np.ndarray)]:
+            arrays[name] = header.pop(name)
         write_archive(path, header, {"degrees": counts.degrees, "counts": counts.counts, **arrays})
 
     def warned(self) -> Self:
@@ -232,6 +235,16 @@ class Fit:
         )
         table = self.summary().to_html(float_format=format_number)
         return f"<div><p><strong>{markup(heading)}</strong></p><table>{rows}</table>{table}</div>"
+
+
+def sampled_fields(posterior: Posterior) -> dict[str, Any]:
+    """Return the fields of a `Fit` that come straight from the sampler."""
+    return {
+        "draws": posterior.draws,
+        "estimate": posterior.estimate,
+        "families": posterior.probabilities,
+        "diagnostics": posterior.diagnostics,
+    }
 
 
 def format_number(value: float) -> str:

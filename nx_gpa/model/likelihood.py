@@ -107,7 +107,7 @@ def _solve(
     mean: float,
     guess: float,
 ) -> float:
-    """Find lambda by Newton's method on the mean equation times (lambda - beta), which has no pole."""
+    """Find lambda by Newton's method on the mean equation, with its pole multiplied out."""
     low, high, malthusian = beta, np.inf, guess
     for _ in range(200):
         total, total_slope, survival, survival_slope = _body_sums(

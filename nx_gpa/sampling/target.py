@@ -61,7 +61,7 @@ def log_mean_exp(values: Floats, axis: int | None = None) -> Floats:
 
 
 def soften(log_weights: Floats, keep: float, most: Floats | float = 1.0) -> Floats:
-    """Return, per row, about the largest power up to `most` that leaves `keep` of the weights' ESS."""
+    """Return, per row, the largest power up to `most` that leaves `keep` of the weights' ESS."""
     centred = np.maximum(
         log_weights - np.maximum(log_weights.max(-1, keepdims=True), -1e300), -1e300
     )

@@ -14,7 +14,7 @@ def real_number(name: str, value: Any, *, above: float | None = None) -> float:
     """Return `value` as a finite float that is greater than `above`, or else at least 0."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a number; got {value!r}")
-    number = float(value)
+    number = math.inf if isinstance(value, int) and abs(value) > 1e308 else float(value)
     if not math.isfinite(number) or (number < 0 if above is None else number <= above):
         rule = "at least 0" if above is None else f"greater than {above:g}"
         raise ValueError(f"{name} must be finite and {rule}; got {value!r}")
@@ -26,7 +26,7 @@ def whole_number(name: str, value: Any, *, least: int = 0, most: float = math.in
     if isinstance(value, bool) or not isinstance(value, Real):
         raise TypeError(f"{name} must be a whole number; got {value!r}")
     number: Any = value
-    if not math.isfinite(number) or number != int(number):
+    if not abs(number) < math.inf or number != int(number):
         raise ValueError(f"{name} must be a whole number; got {value!r}")
     if number < least:
         raise ValueError(f"{name} must be at least {least:,}; got {value!r}")

@@ -32,7 +32,7 @@ def stop_if_cancelled() -> None:
 
 
 def run_jobs(jobs: Sequence[Callable[[], Result]], progress: Progress) -> list[Result]:
-    """Return the jobs' results in order. Each job owns its randomness, so threads change nothing."""
+    """Return the results in order. Each job owns its randomness, so threads change nothing."""
     cancelled = threading.Event()
     pool = ThreadPoolExecutor(
         thread_count(), initializer=lambda: setattr(_local, "cancelled", cancelled)
