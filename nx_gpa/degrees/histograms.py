@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-_FEWEST_NODES = 200
+_FEWEST_NODES = 25
+_FEW_NODES = 200
 _SHORT = 30
 
 
@@ -17,11 +18,14 @@ def looks_like_histogram(values: NDArray[np.int64]) -> bool:
     length = len(values)
     if length < 3 or values[-1] == 0 or values.sum() < _FEWEST_NODES:
         return False
-    if length <= _SHORT:
-        if _is_lattice_like(values):
-            return True
-    elif (steps := np.diff(values)).min() >= 0 or steps.max() <= 0:
+    if length <= _SHORT and _is_lattice_like(values):
+        return True
+    steps = np.diff(values)
+    falls_gently = steps.max() <= 0 and length >= 12 and values[2] < 3 * length
+    if falls_gently or (length > _SHORT and (steps.min() >= 0 or steps.max() <= 0)):
         return False
+    if values.sum() < _FEW_NODES and _is_small_hump(values):
+        return True
     support = np.trim_zeros(values)
     peak, last_tenth = support.max(), support[-max(len(support) // 10, 1) :]
     if values[-1] > max(10, peak / 100) or last_tenth.mean() > peak / 5:
@@ -33,6 +37,18 @@ def _is_lattice_like(values: NDArray[np.int64]) -> bool:
     """Roads and regular graphs have no isolated nodes, and many nodes at each of a few degrees."""
     tall = int((values > max(100, 10 * len(values))).sum())
     return bool(values[0] == 0 and tall >= min(2, int((values > 0).sum())))
+
+
+def _is_small_hump(values: NDArray[np.int64]) -> bool:
+    """Few nodes give no smooth shape, but they huddle together, and leave many degrees empty."""
+    is_sparse = len(values) >= 15 and np.mean(values == 0) >= 0.3 and values[-1] <= 3
+    return bool(is_sparse and values[0] < values.max() and _coherence(values) > 0.5)
+
+
+def _coherence(values: NDArray[np.int64]) -> float:
+    """Return the correlation of neighbours: near 0 for degrees in no order, near 1 for a hump."""
+    logs = np.log1p(values)
+    return 1 - float(np.mean(np.diff(logs) ** 2) / max(2 * logs.var(), 1e-9))
 
 
 def _is_heavy_tailed(values: NDArray[np.int64]) -> bool:
@@ -56,6 +72,8 @@ def _is_light_tailed(values: NDArray[np.int64]) -> bool:
     too_tall = peak > (max(100, 5 * length) if by_chance else length)
     starts_late = not values[: max(length // 4, 3)].any() and peak >= 10
     is_smooth = _hollowness(values) < (0.1 if starts_late else 0.02)
+    # Low counts are so noisy that any order passes for smooth.
+    is_smooth &= peak > 3 * length or _coherence(values) > 0.5
     return bool(is_broad and is_smooth and (too_tall or starts_late))
 
 

@@ -12,6 +12,11 @@ from tests.degrees.reference import DATA, needs_data, table
 STAR, IN_STAR, COUNTS = {1: 3, 3: 1}, {0: 3, 3: 1}, {1: 30, 2: 4}
 BANNER = "%%MatrixMarket matrix coordinate"
 ARCS = "*Arcs\n2 1\n\n3 1\n4 1\n"
+BIG_STAR = {1: 30, 30: 1}
+
+
+def spokes(row):
+    return "".join(f"{row.format(number)}\n" for number in range(1, 31))
 
 
 @pytest.fixture
@@ -56,6 +61,21 @@ def test_public_files():
         ("u,v,start,end\n0,1,5,6\n0,2,7,8\n0,3,9,10\n", STAR),
         (",a,b\n0,7,1\n1,7,2\n2,7,3\n", STAR),
         ('"from" "to"\n"1" 7 1\n"2" 7 2\n"3" 7 3\n', STAR),
+        (",0,1\n0,a,b\n1,a,c\n2,a,d\n", STAR),
+        (",Unnamed: 0,x,y\n0,0,7,1\n1,1,7,2\n2,2,7,3\n", STAR),
+        ('"","V1","V2"\n"1","a","b"\n"2","a","c"\n"3","a","d"\n', STAR),
+        ('"V1" "V2"\n"1" 7 1\n"2" 7 2\n"3" 7 3\n', STAR),
+        ("V1,V2\na,b\na,c\na,d\n", STAR),
+        ("v1,v2\nv1,v3\nv1,v4\n", STAR),
+        (",,a,b\n,,a,c\n,,a,d\n", STAR),
+        ("Person,Friend\n" + spokes("hub,n{}"), BIG_STAR),
+        ("0,1\n" + spokes("hub,n{}"), BIG_STAR),
+        (spokes("a{0},b{0}"), {1: 60}),
+        ("from\tto\n" + spokes("{0}\t99\t{0}"), BIG_STAR),
+        ("id,x,y\n" + spokes("{0},99,{0}"), BIG_STAR),
+        ("from to\n" + spokes("{0} 0 0.{0}"), BIG_STAR),
+        (spokes("{0} 0 15000000{0:02}"), BIG_STAR),
+        ('degree,count\n1,"12,000"\n2,1 500\n', {1: 12_000, 2: 1500}),
         ("source,target\n#py,#c\n# note\n#py,C#\n#py,50%\n", STAR),
         ("#py,#c\n#py,#r\n#py,#go\n", STAR),
         ("source,target\nZo\u00eb,a\nZoe\u0308 ,b\n Zo\u00eb,c\n", STAR),
@@ -113,6 +133,13 @@ def test_ordinary_files_need_no_options(read, content, expected):
         ("Ann Bo\nAnn Cy Lee\nBo Di\n", "line 2 .* unquoted spaces"),
         ("0 1 2 3 4 5\n1 2\n2 3\n", "adjacency list"),
         ("0,1,1,0,1\n" * 5, "matrix"),
+        ("0 1 2 3\n1 2\n2\n3\n4\n", "adjacency list"),
+        (spokes("{0},99,{0}"), "third column seems to hold nodes"),
+        ("".join(f"n{i}\tpp\tn{i // 2}\n" for i in range(30)), "third column"),
+        ("".join(f"e {i} {i // 2}\n" for i in range(30)), "third column"),
+        ("(0, 1)\n(0, 2)\n", "line 1 is in brackets"),
+        ('"","x"\n"Ann",3\n"Bo",1\n"Cy",1\n', "kind='degrees'"),
+        ('"","Var1","Freq"\n"1","1",30\n"2","2",4\n', "neither edges nor degrees"),
         ("Id,Label\n1,a\n2,b\n", "neither edges nor degrees"),
         ("Target,Type,Weight\na,Directed,1\nb,Directed,1\n", "both ends"),
         (f"{BANNER} pattern general\n4 4 3\n2 1\n", "3 edges, but lists 2 and 1"),
@@ -141,6 +168,9 @@ def test_options_override_the_file(read):
     assert table(read("% bip\n1 1\n1 2\n1 3\n", degree="in")) == {1: 3}
     assert table(read("1 2\n1 3\n1 x\n", kind="edges")) == STAR
     assert table(read("a 1\nb 3\nc 1\nd 1\n", kind="degrees")) == STAR
+    assert table(read(",Var1,Freq\n1,1,30\n2,2,4\n", kind="counts")) == COUNTS
+    assert table(read(",count,share\n1,30,0.9\n2,4,0.1\n", kind="counts")) == COUNTS
+    assert read("Ann,Bo\n" + spokes("hub,n{}"), kind="edges").n_nodes == 33
     assert table(read("1 0\n2 0\n3 0\n", name="star.edges")) == STAR
     with pytest.raises(ValueError, match="no in-degree"):
         read("% sym\n1 2\n", degree="in")
@@ -153,6 +183,7 @@ def test_notes_say_what_was_read_and_left_out(read):
         "left out 1 self-loop",
         "left out 2 repeated edges",
     )
+    assert "took 'Ann,Bo' for a header" in repr(read("Ann,Bo\n" + spokes("hub,n{}")))
     cut_short = read("% asym\n% 40 30 30\n1 2\n")
     assert cut_short.n_nodes == 2
     assert "check that it is whole" in cut_short.notes[-1]

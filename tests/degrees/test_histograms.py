@@ -3,6 +3,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import igraph
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -54,6 +55,20 @@ def test_histograms_of_light_and_heavy_tails_are_caught(law, n, seed):
 )
 def test_histograms_of_regular_graphs_lattices_and_stars_are_caught(histogram):
     assert looks_like_histogram(np.array(histogram))
+
+
+def test_most_histograms_of_a_hundred_nodes_are_caught():
+    samples = [law(np.random.default_rng(seed), 100) for law in LAWS for seed in range(20)]
+    assert np.mean([looks_like_histogram(np.bincount(sample)) for sample in samples]) > 0.9
+    for graph in nx.karate_club_graph(), nx.les_miserables_graph():
+        assert looks_like_histogram(np.array(nx.degree_histogram(graph)))
+        assert not any(
+            map(looks_like_histogram, orders(np.array(graph.degree)[:, 1].astype(int), 0))
+        )
+
+
+def test_a_few_sorted_degrees_with_a_hub_pass():
+    assert not looks_like_histogram(np.array([130, 27, 25, 17, 13, 12, 8, 8, 8, 4, 3, 2, 2, 2, 1]))
 
 
 @quick

@@ -15,6 +15,8 @@ from nx_gpa.degrees.files.node_ids import NodeIds, renumber
 from nx_gpa.degrees.files.rows import Rows
 from nx_gpa.degrees.pairs import count_edges
 
+_RARE = 20
+
 
 def read_edge_list(
     parsed: Iterable[Rows], layout: Layout, options: EdgeOptions, *, any_ids: bool
@@ -34,7 +36,16 @@ def read_edge_list(
             two_way.append(marked.to_numpy() & (ends[0] != ends[1]))
         blocks.append(ends)
 
-    notes = [f"read {plural(n_rows, 'edge')} from {layout.origin}", *layout.notes]
+    first_row = []
+    if layout.possible_header and not any_ids and not two_way and _is_lone_pair(blocks, n_rows):
+        blocks[0], n_rows = blocks[0][:, 1:], n_rows - 1
+        first_row = [
+            f"took {layout.possible_header} for a header, as no other line has those names; "
+            "kind='edges' makes it an edge"
+        ]
+    elif layout.possible_header:
+        first_row = [f"found no header, so the first edge is {layout.possible_header}"]
+    notes = [f"read {plural(n_rows, 'edge')} from {layout.origin}", *layout.notes, *first_row]
     if zeros := n_rows - sum(block.shape[1] for block in blocks):
         notes.append(f"left out {plural(zeros, 'edge')} of value 0")
     if {True, False} <= stated and options.directed is not False:
@@ -62,6 +73,15 @@ def read_edge_list(
             counts, degrees=np.append(counts.degrees, 0), counts=np.append(counts.counts, isolated)
         )
     return census.label(counts, notes)
+
+
+def _is_lone_pair(blocks: list[np.ndarray], n_rows: int) -> bool:
+    """Return whether the first row's two nodes are in no other row, where such rows are rare."""
+    if not blocks[0].size or sum(np.isin(block, blocks[0][:, 0]).sum() for block in blocks) > 2:
+        return False
+    nodes, _ = pd.factorize(np.concatenate(blocks, axis=1).ravel())
+    is_leaf = (np.bincount(nodes) == 1)[nodes].reshape(2, -1)
+    return 0 < _RARE * is_leaf.all(axis=0).sum() <= n_rows
 
 
 def _number_two_sides(blocks: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

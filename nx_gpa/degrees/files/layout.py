@@ -3,18 +3,15 @@
 import re
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from nx_gpa.degrees.columns import find_roles, plain
-from nx_gpa.degrees.counts import MAX_DEGREE
 from nx_gpa.degrees.direction import EdgeOptions, plural
-from nx_gpa.degrees.files.cells import is_number, shown
+from nx_gpa.degrees.files.cells import shown
 from nx_gpa.degrees.files.declarations import Declared, read_declarations
-from nx_gpa.degrees.files.sample import BLANKS, SAMPLE_ROWS, Row, Sample, opening_lines, take_sample
+from nx_gpa.degrees.files.sample import BLANKS, Row, Sample, opening_lines, take_sample
+from nx_gpa.degrees.files.shapes import could_be_table, refuse_other_shapes, without_row_names
 from nx_gpa.degrees.files.text import Block
 
 _EDGE_FILE_NAME = re.compile(r"^out\.(?!txt|csv|tsv|dat)|\.(edges|edgelist|el|ncol)(\.|$)", re.I)
-_WIDEST_EDGE = 4
 
 
 @dataclass(frozen=True)
@@ -23,6 +20,7 @@ class Layout:
 
     `columns` gives the position of each role: source, target, type and value for edges, or degree
     and count. A row with more than `width` cells is a fault, where there is a width.
+    `possible_header` quotes a first row that only the whole file can tell from a header.
     """
 
     kind: str
@@ -34,6 +32,7 @@ class Layout:
     degree: str | None
     origin: str
     notes: list[str]
+    possible_header: str | None
 
 
 def find_layout(
@@ -51,7 +50,7 @@ def find_layout(
         if not declared.nodes:
             raise ValueError("the file holds no edges or degrees; check that it was saved whole")
         sample = replace(sample, rows=[Row(first.line_at(len(first.text)) + 1, ["0", "0", "0"])])
-    sample = _without_row_names(sample, lines)
+    sample, skipped = without_row_names(sample, lines)
     names = sample.header.cells if sample.header else []
     roles = find_roles(names)
 
@@ -69,7 +68,7 @@ def find_layout(
         columns = _table_columns(sample, roles, degree, kind)
     used = list(columns.values())[:2]
     numeric = all(map(sample.is_numeric, used))
-    width: int | None = max(len(names), sample.width, max(columns.values()) + 1)
+    width: int | None = skipped + max(len(names), sample.width, max(columns.values()) + 1)
     if kind == "edges" and (numeric or not names or sample.separator == BLANKS):
         width = None
 
@@ -77,28 +76,16 @@ def find_layout(
     if titles := sample.titles:
         title = shown(" ".join(titles[0].cells))
         notes.append(f"skipped {plural(len(titles), 'line')} above the data, from {title}")
-    if not names and not numeric:
-        row = sample.rows[0]
-        notes.append(f"found no header, so line {row.line} is data: {shown(lines[row.line])}")
-    spelled = [shown(names[at]) if at < len(names) else str(at + 1) for at in used]
+    spelled = [shown(names[at]) if at < len(names) else str(skipped + at + 1) for at in used]
     origin = f"column{'s' * (len(used) - 1)} {' and '.join(spelled)}"
+    columns = {role: skipped + at for role, at in columns.items()}
+    doubtful = None if names or numeric else shown(lines[sample.rows[0].line])
     layout = Layout(
-        kind, sample.separator, columns, width, numeric, declared, degree, origin, notes
+        kind, sample.separator, columns, width, numeric, declared, degree, origin, notes, doubtful
     )
     above += [row.line for row in [*titles, sample.header] if row]
     rest = first.text.split("\n", max(above))[max(above) :]
     return layout, Block(max(above) + 1, "".join(rest))
-
-
-def _without_row_names(sample: Sample, lines: dict[int, str]) -> Sample:
-    """Shift the header of R's write.table, which leaves its quoted row names unnamed."""
-    header = sample.header
-    if header and len(header.cells) == sample.width - 1:
-        first_cells = sample.column(0)
-        quoted = all(re.match(r'"\d+"\W', lines[row.line]) for row in sample.rows)
-        if quoted and len(set(first_cells)) == len(first_cells):
-            return replace(sample, header=Row(header.line, ["", *header.cells]))
-    return sample
 
 
 def _degree_role(roles: dict[str, int], degree: str | None) -> str | None:
@@ -131,6 +118,8 @@ def _guess_kind(
             )
         return "degrees"
     if sample.width == 1 and len(names) < 2 and "count" not in roles:
+        if any(len(row.cells) > 2 for row in sample.rows):
+            refuse_other_shapes(sample)
         return "degrees"
     if {"id", "label"} <= set(map(plain, names[:2])) or roles.get("count") in (0, 1):
         raise ValueError(
@@ -139,8 +128,8 @@ def _guess_kind(
         )
     if says_edges:
         return "edges"
-    _refuse_other_shapes(sample)
-    if options.directed is None and _could_be_counts(sample):
+    refuse_other_shapes(sample)
+    if options.directed is None and could_be_table(sample):
         raise ValueError(
             f"the columns from line {sample.rows[0].line} on could be edges or a table of degrees; "
             "pass kind='edges', kind='counts' (degree, count) or kind='degrees' (node, degree)"
@@ -148,60 +137,15 @@ def _guess_kind(
     return "edges"
 
 
-def _refuse_other_shapes(sample: Sample) -> None:
-    """Refuse rows whose first two cells would pass for an edge, though they are none."""
-    widest = max(sample.rows, key=lambda row: len(row.cells))
-    size, numeric = len(widest.cells), sample.is_numeric(1)
-    ragged = next((row for row in sample.rows if 1 < len(row.cells) != sample.width), None)
-    if ragged and (size > _WIDEST_EDGE if numeric else sample.separator == BLANKS):
-        fault = f"line {ragged.line} has {len(ragged.cells)} cells and most have {sample.width}, "
-        fault += "as in an adjacency list or in names with unquoted spaces"
-    elif size > _WIDEST_EDGE and len(sample.rows) <= size and numeric:
-        fault = f"line {widest.line} has {size} cells, as in a matrix or a row of degrees"
-    else:
-        return
-    raise ValueError(
-        f"{fault}; put one edge or degree on each line, or pass kind='edges' to use two columns"
-    )
-
-
-def _could_be_counts(sample: Sample) -> bool:
-    """Return whether one of the first two columns could list each degree once."""
-    pairs = [row.cells[:2] for row in sample.rows if len(row.cells) > 1]
-    numbers = [pair for pair in pairs if all(map(is_number, pair))]
-    if 2 * len(numbers) <= len(pairs):
-        return False
-    first, second = table = np.array(numbers, float).T
-    if table.min() < 0 or first.max() > MAX_DEGREE:
-        return False
-    for new, old in (first, second), (second, first):
-        # A growing tree lists each node once too, but always beside an earlier one.
-        if len(new) >= 5 and new[0] <= 2 and (np.diff(new) == 1).all() and (old < new).all():
-            return False
-    rises = [(np.diff(column) > 0).all() for column in table]
-    if sample.width > 2:
-        return bool(rises[0] and len(first) >= 10 and second[0] > second[-1])
-    # Chance keeps the start of a large shuffled edge list free of repeats.
-    is_whole_file = len(sample.rows) + len(sample.titles) + 1 < SAMPLE_ROWS
-    has_no_repeats = len(set(first)) == len(first)
-    return bool(
-        (has_no_repeats and (is_whole_file or rises[0] or (np.diff(first) < 0).all()))
-        or (rises[1] and first[0] > first[-1])
-    )
-
-
 def _edge_columns(sample: Sample, names: list[str], roles: dict[str, int]) -> dict[str, int]:
     ends = [roles[role] for role in ("source", "target") if role in roles]
     if len(ends) < 2:
-        # An unnamed first column is the index that pandas and R write.
-        start = int(len(names) > 2 and not names[0])
         if sample.header and (roles.get("type") in (0, 1) or "weight" in map(plain, names[:2])):
             raise ValueError(
                 f"line {sample.header.line} does not name both ends of an edge; "
                 "name two columns source and target"
             )
-        swapped = roles.get("target") == start or roles.get("source") == start + 1
-        ends = [start + swapped, start + 1 - swapped]
+        ends = [1, 0] if roles.get("target") == 0 or roles.get("source") == 1 else [0, 1]
     columns = {"source": ends[0], "target": ends[1]}
     return columns | {"type": roles["type"]} if "type" in roles else columns
 

@@ -19,7 +19,8 @@ _TITLE_ROWS = 20
 _TRAILER = re.compile(r"\s(\{['\"}]|[#%]\s).*")
 _SPACED_NUMBERS = re.compile(rf"\s*(?:{NUMBER}\t)*{NUMBER} +{NUMBER}(\s|$)")
 _END_NAMES = re.compile(
-    r"([a-z]{2,})(?:1 \1[2]|a \1b)|u v|ego alter|head tail|parent child|follower followe[ed]"
+    r"([a-z]{2,})(?:1 \1[2]|a \1b)|v1 v2|x1 x2|u v|ego alter|head tail|parent child"
+    r"|follower followe[ed]"
 )
 _MISSING = ("na", "nan", "null", "none", "inf", "infinity")
 
@@ -94,10 +95,12 @@ def take_sample(comments: dict[int, str], lines: dict[int, str]) -> Sample:
         above = islice(rows, min(_TITLE_ROWS, len(rows) - 1))
         titles = list(takewhile(lambda row: _is_title(row, numeric, whole.width), above))
         rows = rows[len(titles) :]
-        spare = len(titles[-1].cells) - whole.width if titles else -1
-        if spare == 0 or (spare > 0 and separator != BLANKS):
+        spare = len(titles[-1].cells) - whole.width if titles else -2
+        # R leaves its row names out of the header.
+        is_short = spare == -1 and whole.width > 2 and _has_end_names([titles[-1], *rows])
+        if spare == 0 or is_short or (spare > 0 and separator != BLANKS):
             return Sample(separator, titles[-1], titles[:-1], rows)
-        if not titles and _opens_with_end_names(rows):
+        if not titles and (_has_end_names(rows) or _has_unnamed_index(rows)):
             return Sample(separator, rows[0], [], rows[1:])
         whole = Sample(separator, None, titles, rows)
     if comments:  # SNAP and numpy.savetxt write the header as a comment.
@@ -157,10 +160,19 @@ def _is_title(row: Row, numeric: list[int], width: int) -> bool:
     return any(cells) or len(row.cells) < min(width, 2)
 
 
-def _opens_with_end_names(rows: list[Row]) -> bool:
+def _has_unnamed_index(rows: list[Row]) -> bool:
+    """Return whether the first row alone starts with an empty cell, as pandas and R write it."""
+    is_blank = [row.cells[:1] == [""] for row in rows]
+    return len(rows) > 1 and is_blank[0] and not any(is_blank[1:])
+
+
+def _has_end_names(rows: list[Row]) -> bool:
     """Return whether the first row is like "gene1,gene2", and no later row uses such names."""
     names = tuple(map(plain, rows[0].cells[:2]))
     if not (pair := _END_NAMES.fullmatch(" ".join(names))) or len(rows) < 2:
         return False
     later = (plain(cell) for row in rows[1:] for cell in row.cells[:2])
-    return not any(name.startswith(pair[1]) if pair[1] else name in names for name in later)
+    stem = pair[1] or (names[0][0] if names[0][1:] == "1" else None)
+    return not any(
+        re.fullmatch(rf"{stem}(\d+|.)", name) if stem else name in names for name in later
+    )

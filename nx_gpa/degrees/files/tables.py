@@ -49,7 +49,9 @@ def read_table(
 def _whole_numbers(rows: Rows) -> NDArray[np.int64]:
     table = rows.keys
     if rows.words is not None:
-        table = np.array([_value(word) for word in rows.words], np.int64)[table]
+        table = np.array([_value(word, rows.layout.separator) for word in rows.words], np.int64)[
+            table
+        ]
     limits = [_LIMITS[role] for role in rows.layout.columns]
     wrong = (table < 0) | (table > np.array(limits)[:, None])
     if wrong.any():
@@ -62,8 +64,12 @@ def _whole_numbers(rows: Rows) -> NDArray[np.int64]:
     return table
 
 
-def _value(word: str) -> int:
+def _value(word: str, separator: str) -> int:
     """Return the number in a cell, or -1. In much of the world 1.000 is a thousand."""
+    # A comma between cells is no decimal mark, so inside quotes it groups thousands, as spaces do.
+    marks = r"\s" + "," * (separator == ",")
+    if re.fullmatch(rf"[1-9]\d{{0,2}}([{marks}]\d{{3}})+", word):
+        word = re.sub(r"\D", "", word)
     value = None if re.fullmatch(r"[1-9]\d{0,2}\.000", word) else whole_value(word)
     return value if value is not None and 0 <= value <= MAX_NODES else -1
 
