@@ -87,11 +87,9 @@ def compare(
                 )
                 lowest = _start(counts, gpa.min_degree, least)
         bar.advance()
-        power_law = None
-        with suppress(*FAILURES):  # A sample of a million can be all of one degree.
-            power_law = fit_powerlaw(counts.at_least(least))
+        power_law = fit_powerlaw(counts.at_least(least))
         bar.advance()
-        xmin = power_law.xmin if power_law else lowest
+        xmin = power_law.xmin
         whole = tail = score(Contest(counts, lowest, offset, seed, gpa), names, bar)
         if xmin != lowest:
             tail = score(Contest(counts, xmin, offset, seed), names, bar)

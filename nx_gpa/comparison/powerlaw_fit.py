@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from nx_gpa.comparison.laws import PowerLaw
+from nx_gpa.comparison.xmin import MOST_GAMMA, best_xmin
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.data import can_fit, require_fittable
+from nx_gpa.fit.data import require_fittable
 from nx_gpa.support.checks import whole_number
 
 MOST_NODES = 1_000_000
-MOST_GAMMA = 20.0
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -24,7 +25,8 @@ class PowerLawFit:
     xmin : int
         The lowest degree of the tail.
     gamma : float
-        The exponent of the pmf, which powerlaw calls alpha.
+        The exponent of the pmf, which powerlaw calls alpha. On a tail so steep that powerlaw
+        misses the maximum of the likelihood, it is that maximum, and the repr says so.
     n_tail : int
         The number of nodes in the data with degree `xmin` or more.
     fit : powerlaw.Fit
@@ -50,8 +52,8 @@ class PowerLawFit:
         ]
         if self.sample_size:
             lines.append(f"estimated from a fixed sample of {self.sample_size:,} nodes")
-        if self.gamma > 0.99 * MOST_GAMMA:
-            lines.append(f"gamma is at its limit of {MOST_GAMMA:g}: this tail is no power law")
+        if self.gamma != (theirs := self.fit.power_law.alpha):
+            lines.append(f"the tail is too steep for powerlaw, which gives {theirs:.4g}")
         return "\n  ".join([*lines, "nx_gpa.compare tests whether a power law fits at all"])
 
 
@@ -60,8 +62,8 @@ def fit_powerlaw(
 ) -> PowerLawFit:
     """Fit a discrete power law to the tail of the degrees, with the package powerlaw.
 
-    The estimate is the exact discrete one, and the exponent may be as large as 20. Nodes of degree
-    0 are left out. Past a million nodes, powerlaw gets a sample, which is always the same one.
+    The estimate is the exact discrete one, with no cap of 3 on the exponent. Nodes of degree
+    0 are left out. If the tail has over a million nodes, powerlaw gets a fixed sample of it.
 
     Parameters
     ----------
@@ -95,19 +97,27 @@ def fit_powerlaw(
     xmin = None if min_degree is None else whole_number("min_degree", min_degree, least=1)
     counts = degree_counts(data, degree=degree)
     require_fittable(counts, xmin or 1)
-    kept = counts.at_least(xmin or 1)
+    xmin = xmin or best_xmin(counts.at_least(1))
+    kept = counts.at_least(xmin)
     given = _sample(kept) if kept.n_nodes > MOST_NODES else kept
-    require_fittable(given, 1)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        fit = _run(given, xmin)
-        xmin = xmin or _best_xmin(fit, given)
-        if xmin != fit.xmin:
-            fit = _run(given, xmin)
+        import powerlaw
+
+        fit = powerlaw.Fit(
+            np.repeat(given.degrees.astype(float), given.counts),
+            xmin=xmin,
+            discrete=True,
+            estimate_discrete=False,
+            parameter_ranges={"alpha": [1, MOST_GAMMA]},
+            verbose=0,
+        )
         gamma = float(fit.power_law.alpha)
+    # powerlaw's normaliser is lost to rounding where xmin ** -gamma is tiny.
+    exact = PowerLaw.fitted_to(given, xmin).gamma
     return PowerLawFit(
         xmin=xmin,
-        gamma=gamma,
-        n_tail=counts.at_least(xmin).n_nodes,
+        gamma=gamma if abs(gamma - exact) < 0.005 else exact,
+        n_tail=kept.n_nodes,
         fit=fit,
         degrees=counts,
         sample_size=None if given is kept else MOST_NODES,
@@ -121,31 +131,3 @@ def _sample(counts: DegreeCounts) -> DegreeCounts:
             counts.degrees, rng.multivariate_hypergeometric(counts.counts, MOST_NODES)
         )
     return DegreeCounts(counts.degrees, rng.multinomial(MOST_NODES, counts.counts / counts.n_nodes))
-
-
-def _run(counts: DegreeCounts, xmin: int | None) -> Any:
-    import powerlaw
-
-    return powerlaw.Fit(
-        np.repeat(counts.degrees.astype(float), counts.counts),
-        xmin=xmin,
-        discrete=True,
-        estimate_discrete=False,
-        parameter_ranges={"alpha": [1, MOST_GAMMA]},
-        verbose=0,
-    )
-
-
-def _best_xmin(fit: Any, counts: DegreeCounts) -> int:
-    """Choose as powerlaw does, but never a distance of NaN, nor a tail too small to fit."""
-    search = vars(fit).get("xmin_fitting_results")
-    if search is None:  # It does not search among three different degrees.
-        return int(counts.degrees[0])
-    usable = [
-        (not valid, distance, int(xmin))
-        for valid, distance, xmin in zip(
-            search["valid_fits"], search["distances"], search["xmins"], strict=True
-        )
-        if np.isfinite(distance) and can_fit(counts, xmin)
-    ]
-    return min(usable)[2] if usable else int(counts.degrees[0])

@@ -86,8 +86,7 @@ def test_our_model_loses_to_a_lognormal():
 
 
 @pytest.mark.parametrize(("n", "mean"), [(60, 3), (5000, 1), (1e9, 2), (1e5, 12), (200, 100)])
-def test_poisson_degrees_are_never_scale_free(n, mean, monkeypatch):
-    monkeypatch.setattr("nx_gpa.comparison.powerlaw_fit.MOST_NODES", 20_000)
+def test_poisson_degrees_are_never_scale_free(n, mean):
     k = np.arange(1000)
     tally = np.random.default_rng(0).multinomial(int(n), stats.poisson.pmf(k, mean) * (1 - 1e-9))
     # One hub must not make a tail either.

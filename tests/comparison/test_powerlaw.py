@@ -40,14 +40,26 @@ def test_many_nodes_are_sampled_and_the_result_says_so(n, monkeypatch):
     assert "sample of 20,000" in repr(first)
 
 
-def test_three_degrees_are_too_few_for_a_search_but_still_fit():
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("seed", range(3))
+def test_search_on_counts_picks_powerlaws_xmin(seed):
+    import powerlaw
+
+    degrees = np.ceil(4 * np.random.default_rng(seed).pareto(2, 3000))
+    options = {"estimate_discrete": False, "parameter_ranges": {"alpha": [1, 20]}, "verbose": 0}
+    assert nx_gpa.fit_powerlaw(degrees).xmin == powerlaw.Fit(degrees, True, **options).xmin
+
+
+def test_three_degrees_are_enough():
     fit = nx_gpa.fit_powerlaw(nx_gpa.DegreeCounts([0, 1, 2, 3], [500, 80, 15, 5]))
     assert (fit.xmin, fit.n_tail) == (1, 100)
 
 
-def test_an_exponent_at_its_limit_is_flagged():
+def test_a_tail_too_steep_for_powerlaw_is_flagged_and_still_right():
     degrees = np.random.default_rng(0).poisson(1000, 2000)
-    assert "at its limit" in repr(nx_gpa.fit_powerlaw(degrees, min_degree=1000))
+    fit = nx_gpa.fit_powerlaw(degrees, min_degree=1000)
+    continuous = 1 + 1 / np.log(degrees[degrees >= 1000] / 999.5).mean()
+    assert fit.gamma == pytest.approx(continuous, rel=0.01) and "too steep" in repr(fit)
 
 
 @pytest.mark.parametrize(
