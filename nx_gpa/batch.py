@@ -1,9 +1,11 @@
 """One fit for each of many networks, on several cores or a cluster."""
 
 import os
+import signal
+import threading
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -30,6 +32,7 @@ _ESTIMATES = [
 _COLUMNS = {
     **{"nodes": "Int64", "max_degree": "Int64", "directed": "boolean", "degree": "string"},
     **{"offset": "Int64", "min_degree": "Int64", "family": "string", "probability": "float64"},
+    "finite_size": "boolean",
     **dict.fromkeys([*_ESTIMATES, "ks", "p_value"], "float64"),
     **{"fits": "boolean", "converged": "boolean", "seed": "object"},
     **{"notes": "string", "error": "string"},
@@ -55,7 +58,9 @@ class Outcome(NamedTuple):
             row.update(notes=". ".join(counts.notes) or None)
         if fit := self.fit:
             family, check = max(fit.families, key=fit.families.__getitem__), fit.check()
-            row.update(offset=fit.offset, min_degree=fit.min_degree)
+            row.update(
+                offset=fit.offset, min_degree=fit.min_degree, finite_size=bool(fit.finite_size)
+            )
             row.update(family=family, probability=fit.families[family])
             intervals = [value for name in _ESTIMATES[::3] for value in fit.interval(name)]
             row.update(zip(_ESTIMATES, intervals, strict=True))
@@ -175,8 +180,10 @@ def fit_many(
         sources = [_portable(data, degree) for data in named.values()]
         parallel = joblib.Parallel(_job_count(n_jobs, sources), return_as="generator_unordered")
         jobs = (joblib.delayed(_fit_one)(*job, read, fit) for job in enumerate(sources))
+        with _deaf_to_ctrl_c():
+            results = parallel(jobs)
         finished = {}
-        for place, outcome in parallel(jobs):
+        for place, outcome in results:
             finished[place] = outcome
             bar.advance()
     many = ManyFits.of({name: finished[place] for place, name in enumerate(named)}, seed)
@@ -228,15 +235,32 @@ def _portable(data: Any, degree: str | None) -> Path | Outcome:
 
 
 def _job_count(n_jobs: int | None, sources: list[Path | Outcome]) -> int:
-    backend, configured = joblib.parallel.get_active_backend()
+    _, configured = joblib.parallel.get_active_backend()
     if n_jobs or configured:
         return int(n_jobs or configured)
-    if not isinstance(backend, joblib.parallel.LokyBackend):
+    if not _on_local_processes():
         return -1
     files = [source for source in sources if isinstance(source, Path) and os.path.isfile(source)]
     if len(sources) >= _MANY_NETWORKS or sum(map(os.path.getsize, files)) >= _MANY_BYTES:
         return min(joblib.cpu_count(), len(sources))
     return 1
+
+
+def _on_local_processes() -> bool:
+    return isinstance(joblib.parallel.get_active_backend()[0], joblib.parallel.LokyBackend)
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers started here inherit this, so joblib stops them before each prints a traceback."""
+    if not _on_local_processes() or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _fit_one(place: int, source: Path | Outcome, read: Any, fit: Any) -> tuple[int, Outcome]:

@@ -10,6 +10,7 @@ from nx_gpa.cli.formats import check_format, csv_text, json_text, records
 from nx_gpa.cli.messages import with_flags
 from nx_gpa.cli.options import analysis_options, given, number
 from nx_gpa.cli.outputs import Outputs
+from nx_gpa.support.progress import Progress
 
 _READING = ("kind", "directed", "degree", "multigraph")
 
@@ -51,22 +52,29 @@ def fit(
         many = _fit_alone(files[0], options)
     else:
         many = nx_gpa.fit_many(files, n_jobs=jobs, **options)
-    for file, result in many.fits.items():
-        outputs.save(file, result)
-        outputs.plot(file, result)
+    try:
+        click.echo(_fit_report(many, len(files) == 1, as_json, as_csv))
+    finally:  # A closed pipe must not cost the files, nor a full disk the table.
+        with Progress(options.get("progress") if plot else False, "Drawing", len(many.fits)) as bar:
+            for file, result in many.fits.items():
+                outputs.save(file, result)
+                outputs.plot(file, result)
+                bar.advance()
+    if failed := len(many.table) - len(many.fits):
+        raise click.ClickException(f"{failed:,} of {len(many.table):,} files could not be fitted")
+
+
+def _fit_report(many: Any, alone: bool, as_json: bool, as_csv: bool) -> str:
     table = many.table.rename(index=click.format_filename)
     for column in "notes", "error":
         table[column] = table[column].map(with_flags, na_action="ignore")
     if as_json:
-        click.echo(json_text(records(table)[0] if len(files) == 1 else records(table)))
-    elif as_csv:
-        click.echo(csv_text(table))
-    elif len(files) == 1:
-        click.echo(f"{with_flags(repr(many.fits[files[0]]))}\n  seed    {many.seed}")
-    else:
-        click.echo(repr(replace(many, table=table)))
-    if failed := len(table) - len(many.fits):
-        raise click.ClickException(f"{failed:,} of {len(table):,} files could not be fitted")
+        return json_text(records(table)[0] if alone else records(table))
+    if as_csv:
+        return csv_text(table)
+    if alone:
+        return f"{with_flags(repr(*many.fits.values()))}\n  seed    {many.seed}"
+    return repr(replace(many, table=table))
 
 
 def _fit_alone(file: str, options: dict[str, Any]) -> Any:

@@ -4,18 +4,22 @@ import click
 
 import nx_gpa
 from nx_gpa.cli.options import number
+from nx_gpa.support.checks import whole_number
 
 _RULE = {"alpha": 0.5, "epsilon": 1.0, "k0": 20, "beta": 0.5}
 _EDGES_PER_NODE = 3
 
 
 @click.command()
-@click.option("-n", "--nodes", type=number, default="100000", show_default=True, help="Nodes.")
+@click.option(
+    "-n", "--nodes", type=number, default="100000", show_default=True, help="At least 1000."
+)
 @click.option("--seed", type=int, default=1, show_default=True, help="Another seed, another graph.")
 def demo(nodes: int, seed: int) -> None:
     """Grow a graph by a known rule, and learn the rule back."""
     from nx_gpa.fit.result import format_number
 
+    nodes = whole_number("n", nodes, least=1000)
     b = nx_gpa.PowerLinear(**_RULE)
     counts = nx_gpa.gpa_degrees(nodes, b, _EDGES_PER_NODE, seed)
     click.echo(

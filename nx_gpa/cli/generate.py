@@ -1,6 +1,8 @@
 """``nx-gpa generate``."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
@@ -10,6 +12,8 @@ from nx_gpa.cli.options import given, number, seed_option
 from nx_gpa.cli.outputs import check_outputs
 
 _RULE = ("alpha", "epsilon", "k0", "beta")
+# What grows the edges from a seed, the number of nodes, and whether the graph is directed.
+_Recipe = tuple[Callable[..., Any], int, bool]
 
 
 @click.command()
@@ -47,9 +51,8 @@ def generate(
 
     check_outputs([] if output == "-" else [output], [fit] if fit else [])
     model, seed = given(model), seed_integer(seed)
-    recipe = _from_parameters(nodes, model) if fit is None else _from_fit(fit, nodes, model)
-    edges = recipe.edges(seed, multigraph=multigraph)
-    parts = edge_list(edges, recipe.n, recipe.directed, multigraph, seed)
+    grow, n, directed = _from_fit(fit, nodes, model) if fit else _from_parameters(nodes, model)
+    parts = edge_list(grow(seed, multigraph=multigraph), n, directed, multigraph, seed)
     if output == "-":
         sys.stdout.buffer.writelines(parts)
         sys.stdout.buffer.flush()
@@ -57,8 +60,7 @@ def generate(
         write_file(output, parts)
 
 
-def _from_parameters(nodes: int | None, model: dict[str, Any]) -> Any:
-    from nx_gpa.fit.look_alike import LookAlike
+def _from_parameters(nodes: int | None, model: dict[str, Any]) -> _Recipe:
     from nx_gpa.generate.plan import node_count
 
     if nodes is None:
@@ -67,7 +69,8 @@ def _from_parameters(nodes: int | None, model: dict[str, Any]) -> Any:
     directed = model.get("directed", not internal)
     if internal and directed:
         raise click.UsageError("--internal edges have no direction; leave --directed out")
-    return LookAlike(node_count(nodes), _rule(model), model.get("m", 1), internal, directed, False)
+    grow = partial(nx_gpa.gpa_edges, nodes, _rule(model), model.get("m", 1), internal=internal)
+    return grow, node_count(nodes), directed
 
 
 def _rule(model: dict[str, Any]) -> Any:
@@ -82,7 +85,7 @@ def _rule(model: dict[str, Any]) -> Any:
     return family(**{"alpha": 1, "epsilon": 1} | rule)
 
 
-def _from_fit(path: str, nodes: int | None, model: dict[str, Any]) -> Any:
+def _from_fit(path: str, nodes: int | None, model: dict[str, Any]) -> _Recipe:
     if model:
         raise click.UsageError(
             "--fit sets the rule, the edges per node and the direction; leave their options out"
@@ -90,4 +93,5 @@ def _from_fit(path: str, nodes: int | None, model: dict[str, Any]) -> Any:
     fit = nx_gpa.load_fit(path)
     if not isinstance(fit, nx_gpa.PreferenceFit):
         raise ValueError(f"{path} holds no growth rule; save one with nx-gpa fit --save")
-    return fit.look_alike(nodes)
+    twin = fit.look_alike(nodes)
+    return twin.edges, twin.n, twin.directed

@@ -23,6 +23,7 @@ _FLAGS = {
     r"^([nm])(?= must)|(?<=raise )(n)$": r"-\1\2",
     r"^n_jobs\b": "--jobs",
     r"(?:^|(?<=lower ))min_degree\b": "--min-degree",
+    r"leave min_degree and offset": "leave --min-degree and --offset",
     r"more draws or one family": "more --draws or one --family",
     r"pass a directed graph \(for a file, --directed\)": "pass --directed",
     r"make the graph undirected": "--undirected",

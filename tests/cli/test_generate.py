@@ -1,0 +1,69 @@
+import io
+
+import numpy as np
+import pytest
+
+import nx_gpa
+from nx_gpa.cli import edge_list
+from tests.cli.running import QUICK, run
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+
+@pytest.mark.parametrize(
+    ("flags", "b"),
+    [
+        ("", nx_gpa.Linear(epsilon=1)),
+        ("--uniform", nx_gpa.Uniform()),
+        ("--alpha 0.5 --epsilon 2", nx_gpa.Power(alpha=0.5, epsilon=2)),
+        ("--k0 3 --beta 0.1", nx_gpa.PowerLinear(alpha=1, epsilon=1, k0=3, beta=0.1)),
+    ],
+)
+def test_the_edges_are_those_of_the_library(flags, b, monkeypatch):
+    monkeypatch.setattr(edge_list, "_BLOCK", 64)
+    text = run(f"generate -n 1.2e3 -m 2 --seed 5 {flags}").stdout
+    assert text.startswith("% asym unweighted\n% 2396 1200 1200\n")
+    edges = np.loadtxt(io.StringIO(text), int, comments="%")
+    assert np.array_equal(edges - 1, nx_gpa.gpa_edges(1200, b, 2, seed=5))
+
+
+@pytest.mark.parametrize(
+    ("name", "flags", "directed", "total"),
+    [
+        ("g.txt", "-m 0.5", True, 50),
+        ("g.gz", "-m 0", True, 0),
+        ("g.bz2", "--undirected", False, 200),
+        ("g.XZ", "-m 2 --internal 1 --multigraph", False, 594),
+    ],
+)
+def test_a_list_reads_back_with_its_direction_and_isolated_nodes(name, flags, directed, total):
+    run(f"generate -n 101 {flags} --seed 1 -o {name}")
+    counts = nx_gpa.read_degrees(name, multigraph=True)
+    assert (counts.n_nodes, counts.directed) == (101, directed)
+    assert counts.degrees @ counts.counts == total
+
+
+def test_the_header_marks_a_multigraph_and_keeps_the_seed():
+    text = run("generate -n 50 -m 3 --multigraph").stdout
+    kind, _, origin = text.splitlines()[:3]
+    assert kind == "% asym positive"
+    assert run(f"generate -n 50 -m 3 --multigraph --seed {origin.split()[-1]}").stdout == text
+
+
+@pytest.mark.parametrize("direction", ["--directed", "--undirected"])
+def test_a_look_alike_of_a_saved_fit(folder, direction):
+    run(f"fit g.txt {QUICK} {direction} --save fit.npz")
+    run("generate --fit fit.npz -n 700 --seed 2 -o twin.txt")
+    twin = nx_gpa.read_degrees("twin.txt")
+    expected = nx_gpa.degree_counts(nx_gpa.load_fit("fit.npz").generate(700, seed=2))
+    assert twin == expected and twin.directed == (direction == "--directed")
+
+
+def test_an_interrupted_write_leaves_the_old_file(folder, monkeypatch):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    before = (folder / "g.txt").read_bytes()
+    monkeypatch.setattr(edge_list, "_spell_backwards", interrupt)
+    assert run("generate -n 50 -o g.txt", 130).output == ""
+    assert [path.read_bytes() for path in folder.iterdir()] == [before]
