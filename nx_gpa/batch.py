@@ -58,12 +58,12 @@ class Outcome(NamedTuple):
             row.update(notes=". ".join(counts.notes) or None)
         if fit := self.fit:
             family, check = max(fit.families, key=fit.families.__getitem__), fit.check()
-            row.update(
-                offset=fit.offset, min_degree=fit.min_degree, finite_size=bool(fit.finite_size)
-            )
-            row.update(family=family, probability=fit.families[family])
+            row.update(offset=fit.offset, min_degree=fit.min_degree, family=family)
+            row.update(probability=fit.families[family], finite_size=bool(fit.finite_size))
             intervals = [value for name in _ESTIMATES[::3] for value in fit.interval(name)]
             row.update(zip(_ESTIMATES, intervals, strict=True))
+            if family != "power-linear":  # With no bend, the draws of k0 only repeat its prior.
+                row.update(k0=None, k0_lower=None, k0_upper=None)
             row.update(ks=check.ks, p_value=check.p_value, fits=check.fits, converged=fit.converged)
         return row
 
@@ -91,10 +91,11 @@ class ManyFits:
     def of(cls, outcomes: Mapping[Any, Outcome], seed: int) -> "ManyFits":
         """Tabulate outcomes, given by name."""
         rows = [outcome.row(seed) for outcome in outcomes.values()]
-        index = pd.Index(list(outcomes), name="name", tupleize_cols=False)
+        # As objects, since Arrow's strings refuse a file name that is not UTF-8.
+        index = pd.Index(list(outcomes), object, name="name", tupleize_cols=False)
         table = pd.DataFrame(rows, index, list(_COLUMNS)).astype(_COLUMNS)
         fits = {name: outcome.fit for name, outcome in outcomes.items() if outcome.fit}
-        return cls(table.infer_objects(), fits, seed)
+        return cls(table.assign(seed=seed), fits, seed)
 
     def __repr__(self) -> str:
         lines = [

@@ -51,7 +51,8 @@ def generate(
 
     check_outputs([] if output == "-" else [output], [fit] if fit else [])
     model, seed = given(model), seed_integer(seed)
-    grow, n, directed = _from_fit(fit, nodes, model) if fit else _from_parameters(nodes, model)
+    recipe = _from_parameters if fit is None else partial(_from_fit, fit)
+    grow, n, directed = recipe(nodes, model)
     parts = edge_list(grow(seed, multigraph=multigraph), n, directed, multigraph, seed)
     if output == "-":
         sys.stdout.buffer.writelines(parts)

@@ -27,6 +27,7 @@ _FLAGS = {
     r"more draws or one family": "more --draws or one --family",
     r"pass a directed graph \(for a file, --directed\)": "pass --directed",
     r"make the graph undirected": "--undirected",
+    r"lower n or m(, or count only .*)?": "lower -n or -m",
     r"use a multigraph": "pass --multigraph",
     r"with fit\.save\(\)": "with nx-gpa fit --save",
 }

@@ -1,5 +1,6 @@
 import csv
 import io
+import os
 import shutil
 
 import matplotlib
@@ -34,7 +35,7 @@ def test_options_reach_the_reader_and_the_fit():
 def test_json_is_strict_where_gamma_is_infinite():
     row = run_json(f"fit g.txt {QUICK} --family uniform")
     assert (row["name"], row["nodes"], row["directed"], row["seed"]) == ("g.txt", 1000, True, 1)
-    assert (row["xi"], row["gamma"], row["error"]) == (0, None, None)
+    assert (row["xi"], row["gamma"], row["k0"]) == (0, None, None)
 
 
 def test_several_files_give_rows_and_a_failure_sets_the_status(folder):
@@ -54,6 +55,11 @@ def test_names_stay_text_in_csv():
     rows = list(csv.DictReader(io.StringIO(result.stdout)))
     assert [row["name"] for row in rows] == ["'=1+1", "'+a", "'-a", "'@a", 'a,"b']
     assert [row["nodes"] for row in rows] == ["1000", "", "", "", ""]
+
+
+def test_a_name_that_is_not_utf8_costs_no_results():
+    rows = run_json("fit g.txt " + os.fsdecode(b"caf\xe9") + f" {QUICK}", 1)
+    assert [row["name"] for row in rows] == ["g.txt", "caf\N{REPLACEMENT CHARACTER}"]
 
 
 def test_a_name_stays_text_in_a_title(folder):
