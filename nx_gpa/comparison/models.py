@@ -108,9 +108,7 @@ def _gpa(family: str, contest: Contest, rng: np.random.Generator) -> Entry:
             finite_size=False,
             seed=contest.seed,
         )
-    # The climb can end at extremes where the compiled likelihood errs; the law decides.
-    laws = [fitted_law(draw, offset, lowest) for draw in (maximise(target, rng), fit.estimate)]
-    law = max(laws, key=partial(log_likelihood, nodes=contest.nodes))
+    law = fitted_law(maximise(target, rng), offset, lowest)
     # The matched mean is one more parameter.
     return Entry(law, target.dimension + 1, fit, fit.interval("xi"))
 

@@ -16,6 +16,7 @@ from nx_gpa.fit.priors import (
     log_of,
     log_whole,
     normal,
+    softened,
 )
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import Linear, Power, PowerLinear, Preference, Uniform
@@ -24,6 +25,7 @@ from nx_gpa.sampling.target import Target
 RULE = ("alpha", "epsilon", "k0", "beta")
 RuleLikelihood = Callable[[Floats], tuple[Floats, Floats]]
 
+_LEAST_LOG = -200  # A slope that underflowed to 0 would be no power-linear rule.
 _LOG_ALPHA = log_exponential(1.0)
 _LOG_EPSILON = normal(0.0, 2.0)
 
@@ -32,7 +34,7 @@ def make_rule(alpha: float, epsilon: float, k0: float, beta: float, head: Any = 
     """Return the simplest built-in rule with these parameters."""
     if math.isinf(k0):
         return Power(alpha=alpha, epsilon=epsilon, head=head)
-    if beta == 0:
+    if k0 == 0 and beta == 0:
         return Uniform(head=head)
     if alpha == beta == 1:
         return Linear(epsilon=epsilon, head=head)
@@ -40,7 +42,7 @@ def make_rule(alpha: float, epsilon: float, k0: float, beta: float, head: Any = 
 
 
 class Family(Target):
-    """A set of rules with a prior. Its coordinates are logarithms of the parameters.
+    """A set of rules with a prior. Its coordinates are mostly logarithms of the parameters.
 
     The sampler starts half from the default prior and half from the user's, so that a very wide
     prior does not hide the plausible rules, nor a narrow one go unvisited.
@@ -120,7 +122,11 @@ def _columns(points: Floats, *values: Any) -> Floats:
 
 
 class PowerLinearFamily(Family):
-    """Coordinates: log alpha, log epsilon, log(beta over the mean slope to the bend), log k0."""
+    """Coordinates: softened alpha, log epsilon, log(beta over b(k0) / k0) and log k0.
+
+    The first is log alpha near 0 and alpha further out, which straightens the ridge along which
+    k^alpha and epsilon grow together.
+    """
 
     def _axes(self) -> list[tuple[Density, Density | None]]:
         count = len(self.k0_weights)
@@ -128,8 +134,9 @@ class PowerLinearFamily(Family):
         self.islands = min(2 + int(span), count)
         default = log_whole(self.first_k0, 1 / (self.first_k0 + np.arange(count)))
         user = None if self.priors.k0 is None else log_whole(self.first_k0, self.k0_weights)
+        log_alpha = self._user("alpha")
         return [
-            (_LOG_ALPHA, self._user("alpha")),
+            (softened(_LOG_ALPHA), softened(log_alpha) if log_alpha else None),
             (_LOG_EPSILON, self._user("epsilon")),
             (STUDENT_3, self._user("beta")),
             (default, user),
@@ -139,11 +146,11 @@ class PowerLinearFamily(Family):
         if axis != 2:
             return 0.0
         log_k0 = np.log(np.floor(np.exp(points[:, 3])))
-        return np.logaddexp(np.exp(points[:, 0]) * log_k0, points[:, 1]) - log_k0
+        return np.logaddexp(np.logaddexp(0, points[:, 0]) * log_k0, points[:, 1]) - log_k0
 
     def rules(self, points: Floats) -> Floats:
-        alpha, epsilon, _, k0 = np.exp(points).T
-        beta = np.exp(points[:, 2] + self._shift(points, 2))
+        alpha, epsilon, k0 = np.logaddexp(0, points[:, 0]), *np.exp(points[:, [1, 3]]).T
+        beta = np.exp(np.maximum(points[:, 2] + self._shift(points, 2), _LEAST_LOG))
         return _columns(points, alpha, epsilon, np.floor(k0), beta)
 
 

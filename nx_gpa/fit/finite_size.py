@@ -19,7 +19,6 @@ from nx_gpa.generate.generators import gpa_degrees
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import power_linear
 from nx_gpa.sampling.proposal import Sample, warm_up
-from nx_gpa.sampling.target import soften
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
 
@@ -60,6 +59,9 @@ class Correction:
         self.n = min(nodes, max(int(_MOST_EDGES_EACH / max(self.m, 1)), LEAST_NODES))
         self._summaries = _Summaries(received, self.n, self.m)
         self._rng, self._progress = rng, progress
+        # Smaller graphs say nothing of the k that only a larger one's top nodes have.
+        typical = received.survival(received.degrees) * self.n >= 4 * (self.m + 1)
+        self.reach = np.inf if self.n == nodes else received.degrees[typical].max(initial=0)
 
     @property
     def is_possible(self) -> bool:
@@ -78,7 +80,7 @@ class Correction:
         for share in _ROUNDS:
             trials = self._explore(families, scores)
             if screen and share == _ROUNDS[0]:
-                rules = [families[name].rules(trial.points) for name, trial in trials.items()]
+                rules = [families[name].rules(self._pick(trials[name], 1000)) for name in trials]
                 if not summaries.body_is_plausible(np.concatenate(rules)):
                     return None
             for name, family in families.items():
@@ -113,9 +115,7 @@ class Correction:
         return dict(zip(families, trials, strict=True))
 
     def _pick(self, trial: Sample, count: int) -> Floats:
-        power = soften(trial.log_weights, 0.1)
-        chances = np.exp(power * (trial.log_weights - trial.log_weights.max()))
-        return self._rng.choice(trial.points, count, p=chances / chances.sum())
+        return trial.points[trial.pick(count, self._rng)]
 
 
 class _Residuals(NamedTuple):

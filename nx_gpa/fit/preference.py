@@ -103,6 +103,7 @@ def fit_preference(
     (3, 2.0, True)
     """
     one_of("family", family, ("auto", *FAMILIES))
+    tree = bool(tree) if isinstance(tree, np.bool_) else tree
     one_of("tree", tree, (False, True))
     one_of("finite_size", finite_size, ("auto", False, True))
     if finite_size is True and family not in _HEAVY_TAILED:
@@ -159,8 +160,13 @@ def _corrected(
         corrected = replace(fit, min_degree=fit.offset, **sampled_fields(posterior))
         rules = np.array([[draw[name] for name in RULE] for draw in corrected.thinned(_REPLICATES)])
         grid = check_grid(corrected.fitted, fit.offset) - fit.offset
+        grid = grid[grid <= correction.reach]
         grown = correction.grow(rules, lambda received: received.survival(grid))
-        corrected = replace(corrected, finite_size=correction.n, grown_survival=grown)
+        corrected = replace(
+            corrected,
+            finite_size=correction.n,
+            grown_survival=np.vstack([grid + fit.offset, grown]),
+        )
         if insist or corrected.check().fits:
             return corrected
     if insist:

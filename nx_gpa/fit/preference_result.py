@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.check import check_grid
 from nx_gpa.fit.data import raised_to, received_edges
 from nx_gpa.fit.families import RULE, make_rule
 from nx_gpa.fit.look_alike import LookAlike, plan_look_alike
@@ -54,7 +53,8 @@ class PreferenceFit(Fit):
         The number of nodes in the graphs that were grown to correct for finite size. None if no
         correction was called for, and 0 if one was but could not be made.
     grown_survival : ndarray or None
-        After a correction, the survival of graphs grown from the posterior, for checks and plots.
+        After a correction, for checks and plots: a row of degrees, then the survival at those of
+        each of the graphs that were grown from the posterior.
     """
 
     model = "gpa"
@@ -107,18 +107,20 @@ class PreferenceFit(Fit):
     def survival_draws(self, degrees: Floats, count: int = 200) -> Floats:
         if self.grown_survival is None:
             return super().survival_draws(degrees, count)
-        grid = check_grid(self.fitted, self.min_degree)
-        return np.array(
-            [np.interp(degrees, grid, row, left=1) for row in self.grown_survival[:count]]
-        )
+        grid, grown = self._grown()
+        return np.array([np.interp(degrees, grid, row, left=1, right=0) for row in grown[:count]])
 
-    def _replicate(self, grid: Floats) -> tuple[Floats, Floats]:
-        grown = self.grown_survival
-        if grown is None:
-            return super()._replicate(grid)
+    def _replicates(self) -> tuple[Floats, Floats, Floats]:
+        if self.grown_survival is None:
+            return super()._replicates()
+        grid, grown = self._grown()
         # The data join the average, or they alone could lie where it is zero.
         average = np.vstack([grown, self.fitted.survival(grid)]).mean(0)
-        return np.broadcast_to(average, grown.shape), grown
+        return grid, np.broadcast_to(average, grown.shape), grown
+
+    def _grown(self) -> tuple[Floats, Floats]:
+        grown = np.asarray(self.grown_survival)
+        return grown[0], grown[1:]
 
     def generate(self, n: int | None = None, seed: Seed = None, *, create_using: Any = None) -> Any:
         """Grow a look-alike: a new graph with the same law of degrees, by the fitted rule.

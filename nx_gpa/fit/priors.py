@@ -122,6 +122,20 @@ def log_of(prior: Any) -> Density:
     )
 
 
+def softened(log_density: Density) -> Density:
+    """Turn the distribution of log(y) into that of x, where y = log(1 + exp(x))."""
+
+    def draw(rng: np.random.Generator, size: int) -> Floats:
+        y = np.exp(log_density.draw(rng, size))
+        return y + np.log(-np.expm1(-y))
+
+    def log(x: Floats) -> Floats:
+        y = np.logaddexp(0, x)
+        return log_density.log(np.log(y)) - np.log(y) + x - y
+
+    return Density(draw, log)
+
+
 def log_whole(first: int, weights: Floats) -> Density:
     """Return the distribution of log(y), where floor(y) has these weights from `first` on."""
     whole = first + np.arange(len(weights))

@@ -137,13 +137,17 @@ class Fit:
 
     @cached_property
     def _check(self) -> Check:
-        grid = check_grid(self.fitted, self.min_degree)
-        return check_survival(self.fitted, grid, *self._replicate(grid))
+        return check_survival(self.fitted, *self._replicates())
 
-    def _replicate(self, grid: Floats) -> tuple[Floats, Floats]:
-        """Return rows of expected survival, and the survival of data replicated from each."""
+    def _replicates(self) -> tuple[Floats, Floats, Floats]:
+        """Return degrees, rows of expected survival, and that of data replicated from each."""
+        grid = check_grid(self.fitted, self.min_degree)
         expected = self.survival_draws(grid, REPLICATES // 2).repeat(2, axis=0)
-        return expected, resample(expected, self.fitted.n_nodes, np.random.default_rng(self.seed))
+        return (
+            grid,
+            expected,
+            resample(expected, self.fitted.n_nodes, np.random.default_rng(self.seed)),
+        )
 
     def plot(self, title: str | None = None) -> "Figure":
         """Draw the fit over the data, with the posteriors and the traces.

@@ -37,9 +37,7 @@ class Likelihood:
     def __init__(self, quadrature: Quadrature, lowest: int, tree: bool) -> None:
         nodes = quadrature.rows[lowest, STOPPED] + quadrature.rows[lowest, PASSED]
         first, mean = (0, 1.0) if tree else (lowest, quadrature.edges_past[lowest] / nodes)
-        # The quadrature's error is per node, so many nodes call for narrower blocks.
-        fineness = 2.0 if nodes < 5e5 else 4.0
-        self._fixed = (*quadrature, first, lowest, mean, fineness)
+        self._fixed = (*quadrature, first, lowest, mean)
 
     def __call__(self, rules: Floats) -> tuple[Floats, Floats]:
         """Return the log likelihood and lambda for each row of (alpha, epsilon, k0, beta)."""
@@ -47,6 +45,12 @@ class Likelihood:
         blocks, weights = np.empty((_MOST_BLOCKS, 2), np.int64), np.empty((_MOST_BLOCKS + 1, NODES))
         _evaluate(np.ascontiguousarray(rules), *self._fixed, blocks, weights, results)
         return results[0], results[1]
+
+
+@helper
+def _fineness(k: int, crowded_below: int) -> float:
+    """The quadrature's error is per node, so blocks are narrower where there are many."""
+    return 4.0 if k < crowded_below else 2.0
 
 
 @helper
@@ -149,10 +153,10 @@ def _evaluate(
     sums: Any,
     edges_past: Any,
     highest: int,
+    crowded_below: int,
     first: int,
     lowest: int,
     mean: float,
-    fineness: float,
     blocks: Any,
     weights: Any,
     results: Any,
@@ -171,7 +175,9 @@ def _evaluate(
         k, count, unfitted, exposure = first, 0, 0, 0.0
         while k < bend and count < len(blocks) - 1:
             room = (min(lowest, bend) if k < lowest else bend) - k
-            level, row = _next_block(first_row, k, min(k / max(fineness, alpha), room))
+            level, row = _next_block(
+                first_row, k, min(k / max(_fineness(k, crowded_below), alpha), room)
+            )
             blocks[count, 0], blocks[count, 1] = level, row
             for i in range(NODES if level else 1):
                 weights[count, i] = epsilon + (math.exp(alpha * rows[row + i, LOG_K]) if k else 0.0)
@@ -202,7 +208,9 @@ def _evaluate(
             k += 1 << level
         k = start
         while k <= highest:
-            level, row = _next_block(first_row, k, min(k, k - bend + at_bend / beta) / fineness)
+            level, row = _next_block(
+                first_row, k, min(k, k - bend + at_bend / beta) / _fineness(k, crowded_below)
+            )
             for i in range(row, row + (NODES if level else 1)):
                 value += _term(rows[i], at_bend + beta * (rows[i, K] - bend), malthusian)
             k += 1 << level

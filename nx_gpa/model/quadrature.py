@@ -19,6 +19,7 @@ LEVELS = 42
 K, LOG_K, STOPPED, PASSED = range(4)
 # A walk that starts within the table's reach never needs more blocks than this beyond it.
 _SPARE_BLOCKS = 20
+_CROWD = 100_000
 
 
 class Quadrature(NamedTuple):
@@ -27,7 +28,8 @@ class Quadrature(NamedTuple):
     `rows` has a row for each node: its k, log k, and its weights in sums against n_k (`STOPPED`)
     and n_{>k} (`PASSED`). `first_row` says where each level's rows begin. `sums[level, j]` weighs a
     block's nodes for the plain sum up to node j, or over the whole block if j is `NODES`.
-    `edges_past[k]` counts the edges that nodes received after their first k.
+    `edges_past[k]` counts the edges that nodes received after their first k. Over 100,000 nodes
+    reach each k below `crowded_below`.
     """
 
     rows: Floats
@@ -35,12 +37,14 @@ class Quadrature(NamedTuple):
     sums: Floats
     edges_past: Floats
     highest: int
+    crowded_below: int
 
 
 def make_quadrature(k: NDArray[np.int64], counts: NDArray[np.int64], reach: int) -> Quadrature:
     """Tabulate counts, for sums that start or change their formula no later than at `reach`."""
     nodes, basis, running, sums = _rules()
     at_least = np.append(counts[::-1].cumsum()[::-1], 0).astype(float)
+    crowded_below = int(k[at_least[:-1] > _CROWD].max(initial=0))
     singles = np.arange(reach + (_SPARE_BLOCKS << FIRST_LEVEL))
     passed = at_least[np.searchsorted(k, singles, side="right")]
     edges_past = k @ counts.astype(float) - (passed.cumsum() - passed)
@@ -68,7 +72,7 @@ def make_quadrature(k: NDArray[np.int64], counts: NDArray[np.int64], reach: int)
     first_row[FIRST_LEVEL:] = np.cumsum([part[0].size for part in parts[:-1]])
     with np.errstate(divide="ignore"):
         rows = np.column_stack([at, np.log(at), stopped, passed])
-    return Quadrature(rows, first_row, sums, edges_past, int(k[-1]))
+    return Quadrature(rows, first_row, sums, edges_past, int(k[-1]), crowded_below)
 
 
 @functools.cache

@@ -20,10 +20,10 @@ class Mixture:
     factors: Floats
 
     @classmethod
-    def of_groups(cls, points: Floats, membership: Floats, pull: float = 0.0) -> Self:
+    def of_groups(cls, points: Floats, membership: Floats, *, padded: bool = False) -> Self:
         """Give each row of weights a component with its moments.
 
-        With `pull`, each is widened as if it held that many more points, spread like the whole.
+        With `padded`, one that rests on few points is widened, and kept from collapsing.
         """
         sizes = membership.sum(1)
         membership, sizes = membership[sizes > 0], sizes[sizes > 0]
@@ -31,9 +31,9 @@ class Mixture:
         centres = weights @ points
         offsets = points.T - centres[:, :, None]
         scales = (offsets * weights[:, None]) @ offsets.transpose(0, 2, 1)
-        if pull:
-            share = pull / (pull + 1 / (weights * weights).sum(1))[:, None, None]
-            scales += share * np.average(scales, axis=0, weights=sizes)
+        if padded:
+            few = (weights * weights).sum(1)[:, None, None]
+            scales += few * (4 * scales + 0.02 * np.average(scales, axis=0, weights=sizes))
         scales += np.eye(points.shape[1]) * (1e-7 * scales + 1e-14)
         return cls(sizes / sizes.sum(), centres, np.linalg.cholesky(scales))
 
@@ -42,21 +42,31 @@ class Mixture:
         """Fit by a few rounds of EM, from clusters around randomly chosen points."""
         weights = weights / weights.sum()
         whole = cls.of_groups(points, weights[None])
-        # Flattened weights put some of the seeds out in the tails.
-        chances = np.sqrt(weights) / np.sqrt(weights).sum()
-        seeds = points[rng.choice(len(points), size, p=chances)]
-        distances = cls(np.ones(size), seeds, whole.factors.repeat(size, 0))._distances(points)
-        membership = (distances == distances.min(0)).astype(float)
+        white = np.linalg.solve(whole.factors[0], points.T)
+        # As in k-means++, seeds favour the outskirts, where a thin branch may need its own part.
+        distances, nearest = np.empty((size, len(points))), np.ones(len(points))
+        for seed in range(size):
+            chances = (np.sqrt(weights) * nearest + 1e-300).cumsum()
+            centre = white[:, np.searchsorted(chances, rng.random() * chances[-1]), None]
+            distances[seed] = ((white - centre) ** 2).sum(0)
+            nearest = np.minimum(nearest, distances[seed]) if seed else distances[0]
+        membership = (distances == nearest).astype(float)
         for _ in range(6):
-            mixture = cls.of_groups(points, membership * weights, pull=0.3)
+            mixture = cls.of_groups(points, membership * weights, padded=True)
             log_parts = mixture._log_scales()[:, None] - mixture._distances(points) / 2
             membership = np.exp(np.maximum(log_parts - log_parts.max(0), -100))
             membership /= membership.sum(0)
-        return cls.of_groups(points, membership * weights, pull=0.3)
+        return cls.of_groups(points, membership * weights, padded=True)
 
     def widened(self, factor: float) -> Self:
         """Return the mixture with every component this many times as wide."""
         return type(self)(self.shares, self.centres, self.factors * factor)
+
+    def evened(self) -> Self:
+        """Return the mixture with the same share for every component."""
+        return type(self)(
+            np.full(len(self.shares), 1 / len(self.shares)), self.centres, self.factors
+        )
 
     def blended(self, other: Self, share: float) -> Self:
         """Return a mixture that draws from `other` this share of the time."""

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nx_gpa.sampling.mixture import Mixture
 from nx_gpa.sampling.target import Floats, Target, log_mean_exp, soften
@@ -10,9 +11,10 @@ from nx_gpa.sampling.tempering import Islands, temper
 
 # Tempering gets the mass of an island right to a few log units, so none within this is written off.
 _CONTENDING = 20.0
+_SCOUTING_ROUNDS = 3
 _BATCH = 2000
-# The first rounds aim at flattened posteriors, whose ridges are wide enough to follow round bends.
-_FLATTENINGS = (0.15, 0.15, 0.3, 0.6)
+# The first round aims at a flattened posterior, which stays on as the proposal's heavy tail.
+_FLATTENING = 0.25
 
 
 class Sample(NamedTuple):
@@ -31,6 +33,11 @@ class Sample(NamedTuple):
     def efficiency(self) -> float:
         """The effective share of the points."""
         return float(np.exp(2 * self.log_evidence - log_mean_exp(2 * self.log_weights)))
+
+    def pick(self, count: int, rng: np.random.Generator) -> NDArray[np.int64]:
+        """Return rows drawn by weight, with the weights evened out if a few would take all."""
+        chances = _evened(self.log_weights)
+        return rng.choice(len(chances), count, p=chances / chances.sum())
 
 
 class Proposal(NamedTuple):
@@ -66,17 +73,40 @@ def adapt(target: Target, first: Mixture, rng: np.random.Generator, effort: int)
     """Refit a mixture to its own importance samples until it is good, or stops improving."""
     size = 500 * target.dimension * effort
     components = min(target.dimension**2 * effort, 48)
-    samples, wide = [propose(target, first, rng, size)], first
-    for power in _FLATTENINGS if target.islands > 1 else _FLATTENINGS[-1:]:
-        mixture = _refit(samples, power, components, rng)
-        wide = wide.blended(mixture, 0.7) if power in _FLATTENINGS[-2:] else wide
-        samples.append(propose(target, mixture.blended(first, 0.1), rng, size))
-    for round_ in range(4 + 2 * effort):
-        mixture = _refit(samples, 1.0, components, rng).blended(wide, 0.12)
+    samples = [propose(target, first.blended(first.widened(2), 0.5), rng, size)]
+    wide = _refit(samples, _FLATTENING, components, rng).blended(first, 0.3)
+    samples.append(propose(target, wide, rng, size))
+    scouting = _SCOUTING_ROUNDS if target.islands > 1 else 0
+    for round_ in range(scouting + 4 + 2 * effort):
+        mixture = _refit(samples, 1.0, components, rng)
+        if 0 < round_ <= scouting:
+            found = _scout(target, samples[-1], rng)
+            mixture = mixture.blended(
+                Mixture.fit(found, np.ones(size), components, rng).evened(), 0.5
+            )
+        mixture = mixture.blended(wide, 0.12)
         samples.append(propose(target, mixture, rng, size))
-        if round_ >= effort and samples[-1].efficiency > 0.45 - 0.05 * round_:
+        if round_ > scouting and samples[-1].efficiency > 0.45 - 0.05 * (round_ - scouting):
             break
     return Proposal(mixture, samples[-1])
+
+
+def _scout(target: Target, sample: Sample, rng: np.random.Generator) -> Floats:
+    """Move posterior points by long Metropolis jumps along one coordinate at a time.
+
+    Where a parameter stops mattering, the posterior grows a thin branch along its axis, at right
+    angles to the main ridge. No mixture fitted to that ridge would propose there.
+    """
+    size = len(sample.points)
+    rows = sample.pick(size, rng)
+    points, log_posterior = sample.points[rows], sample.log_posterior[rows]
+    for axis in range(target.dimension):
+        proposed = points.copy()
+        proposed[:, axis] += rng.standard_normal(size)
+        log_proposed = target.log_densities(proposed)[1]
+        accepted = log_proposed + rng.standard_exponential(size) > log_posterior
+        points[accepted], log_posterior[accepted] = proposed[accepted], log_proposed[accepted]
+    return points
 
 
 def _refit(
@@ -92,10 +122,14 @@ def _refit(
     log_weights = log_weights[possible] + (1 - power) * (
         log_start[possible] - log_posterior[possible]
     )
-    weights = np.exp(soften(log_weights, 0.1) * (log_weights - log_weights.max()))
+    weights = _evened(log_weights)
     chance = np.minimum(weights / weights.mean() / 2, 1)
     kept = rng.random(len(weights)) < chance
     return Mixture.fit(points[kept], weights[kept] / chance[kept], components, rng)
+
+
+def _evened(log_weights: Floats) -> Floats:
+    return np.exp(soften(log_weights, 0.1) * (log_weights - log_weights.max()))
 
 
 def _cover(islands: Islands) -> Mixture:

@@ -7,11 +7,17 @@ import numpy as np
 from nx_gpa.sampling.target import Floats, Target, log_mean_exp, soften
 
 _KEPT_ESS = 0.5
+_SETTLED = 0.4
 _MOST_STAGES = 300
+_MOST_CLIMBS = 30
+_CLEAR_RISE = 0.5
 
 
 class Islands(NamedTuple):
-    """Posterior samples from slices of the last coordinate, and the log mass of each slice."""
+    """Posterior samples from slices of the last coordinate, and the rough log mass of each.
+
+    Two islands can end on one mode, so the evidence is good only to a log unit or two.
+    """
 
     points: Floats
     log_masses: Floats
@@ -32,9 +38,11 @@ def temper(target: Target, rng: np.random.Generator, size: int, moves: int) -> I
     count = target.islands
     points = target.start(rng, count * size)
     points = points[np.argsort(points[:, -1])]
-    shores = np.concatenate([[-np.inf], points[size::size, -1], [np.inf]])
+    cuts = np.concatenate([[-np.inf], points[size::size, -1], [np.inf]])
+    shores = np.column_stack([cuts[:-1], cuts[1:]])
     # Two more columns carry each point's log densities along with it.
     crowd = np.column_stack([points, *target.log_densities(points)]).reshape(count, size, -1)
+    first_spread = crowd[..., -3].std(1)
     log_masses, left = np.full(count, -np.log(count)), np.ones(count)
     for stage in range(_MOST_STAGES):
         active = np.flatnonzero(left > 0)
@@ -51,18 +59,25 @@ def temper(target: Target, rng: np.random.Generator, size: int, moves: int) -> I
         alive = np.isfinite(log_masses[active])
         left[active[~alive]] = 0
         active = active[alive]
-        moving = crowd[active[:, None], _resample(log_weights[alive], rng)]
-        for _ in range(moves):
-            _move(
-                target,
-                moving,
-                left[active, None],
-                shores[active, None],
-                shores[active + 1, None],
-                rng,
-            )
-        crowd[active] = moving
+        crowd[active] = crowd[active[:, None], _resample(log_weights[alive], rng)]
+        # One that has settled against a shore must be free to follow its ridge across.
+        shores[crowd[..., -3].std(1) < _SETTLED * first_spread] = -np.inf, np.inf
+        # A mode can recede along a ridge as it cools. A population that lags is still climbing.
+        for _ in range(_MOST_CLIMBS):
+            moving, heat = crowd[active], left[active, None]
+            before = _height(moving, heat).mean(1)
+            for _ in range(moves):
+                _move(target, moving, heat, shores[active, :1], shores[active, 1:], rng)
+            crowd[active] = moving
+            active = active[_height(moving, heat).mean(1) > before + _CLEAR_RISE]
+            if not active.size:
+                break
     return Islands(crowd[..., :-2], log_masses)
+
+
+def _height(crowd: Floats, left: Floats) -> Floats:
+    """Return the tempered log density of points that carry their two log densities."""
+    return left * crowd[..., -2] + (1 - left) * crowd[..., -1]
 
 
 def _resample(log_weights: Floats, rng: np.random.Generator) -> np.ndarray:
@@ -89,7 +104,6 @@ def _move(
     densities = np.full((rows, size, 2), -np.inf)
     densities[inside] = np.column_stack(target.log_densities(proposed[inside]))
     with np.errstate(invalid="ignore"):
-        change = densities - crowd[..., -2:]
-        log_ratio = left * change[..., 0] + (1 - left) * change[..., 1]
+        log_ratio = _height(densities, left) - _height(crowd, left)
     accepted = -rng.standard_exponential((rows, size)) < log_ratio
     crowd[accepted] = np.concatenate([proposed, densities], axis=-1)[accepted]

@@ -1,0 +1,64 @@
+"""Telling a close model from a wrong one."""
+
+import networkx as nx
+import numpy as np
+import pytest
+from scipy import stats
+
+import nx_gpa
+from nx_gpa.fit.check import check_law
+from tests.outside import network
+
+LAW = nx_gpa.degree_law(nx_gpa.Linear(epsilon=3), 3)
+
+
+def check(degrees, law=LAW):
+    return check_law(nx_gpa.DegreeCounts.from_degrees(degrees), law, np.random.default_rng(0))
+
+
+def test_the_true_law_is_rarely_rejected():
+    p_values = np.array([check(LAW.rvs(500, seed)).p_value for seed in range(60)])
+    assert (p_values < 0.1).sum() <= stats.binom(60, 0.1).isf(0.001)
+
+
+def test_ks_is_the_largest_gap():
+    degrees = LAW.rvs(2000, 1) + (np.arange(2000) % 5 == 0)
+    k = np.arange(degrees.max())
+    assert check(degrees).ks == pytest.approx(
+        np.abs((degrees[:, None] > k).mean(0) - LAW.sf(k)).max()
+    )
+
+
+def test_a_wrong_tail_is_seen_where_ks_is_blind():
+    result = check(np.minimum(LAW.rvs(200_000, 1), 60))
+    assert result.ks < 0.01
+    assert not result.fits
+
+
+def test_a_close_model_of_many_nodes_is_rejected_but_fits():
+    near = nx_gpa.degree_law(nx_gpa.Linear(epsilon=3.2), 3)
+    result = check(near.rvs(2_000_000, 1))
+    assert result.p_value < 0.01
+    assert result.fits
+
+
+@pytest.mark.parametrize("n", [500, 20_000])
+def test_erdos_renyi_does_not_fit(n):
+    fit = nx_gpa.fit_preference(nx.fast_gnp_random_graph(n, 20 / n, seed=1), seed=1)
+    assert not fit.check().fits
+    assert repr(fit).startswith("THE MODEL DOES NOT FIT")
+    assert fit.fitted.n_nodes >= n / 10
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "fits"),
+    [
+        ("total_degrees", "tntp-ChicagoRegional", False),
+        ("other_degrees", "AmazonTWEB_out", False),
+        ("total_degrees", "com-dblp", True),
+    ],
+)
+def test_real_networks(table, name, fits):
+    fit = nx_gpa.fit_preference(network(table, name), seed=1)
+    assert fit.converged
+    assert fit.check().fits == fits

@@ -1,0 +1,68 @@
+"""The correction for finite graphs with very heavy tails."""
+
+import numpy as np
+import pytest
+
+import nx_gpa
+from nx_gpa.fit import finite_size, preference
+
+RULE = nx_gpa.PowerLinear(alpha=0.5, epsilon=0.5, k0=20, beta=1.5)
+COUNTS = nx_gpa.gpa_degrees(10_000, RULE, 3, seed=1)
+
+
+@pytest.fixture(scope="module")
+def corrected():
+    return nx_gpa.fit_preference(COUNTS, seed=1)
+
+
+def test_the_limit_law_misses_beta_and_the_correction_holds_it(corrected):
+    plain = nx_gpa.fit_preference(COUNTS, finite_size=False, min_degree=0, seed=1)
+    assert plain.finite_size is None
+    assert np.quantile(plain.draws["beta"], 0.995) < RULE.beta
+    for name in ("alpha", "epsilon", "beta"):
+        assert 0.001 < np.mean(corrected.draws[name] < getattr(RULE, name)) < 0.999
+    _, lower, upper = corrected.interval("beta")
+    assert upper / lower < 2
+
+
+def test_the_result_says_so_and_passes_its_check(corrected):
+    assert corrected.finite_size == 10_000
+    assert "corrected for finite size, with graphs of 10,000 nodes" in repr(corrected)
+    assert corrected.check().fits
+    assert corrected.converged
+
+
+def test_look_alikes_have_hubs_like_the_original(corrected):
+    recipe = corrected.look_alike()
+    largest = [np.bincount(recipe.edges(seed)[:, 1]).max() for seed in range(100)]
+    assert min(largest) <= COUNTS.degrees[-1] <= max(largest)
+
+
+def test_a_corrected_fit_is_saved_whole(corrected, tmp_path):
+    corrected.save(tmp_path / "fit.npz")
+    assert repr(nx_gpa.load_fit(tmp_path / "fit.npz")) == repr(corrected)
+
+
+@pytest.mark.parametrize(
+    "options", [{"tree": True}, {"family": "power-linear", "priors": nx_gpa.Priors()}]
+)
+def test_the_papers_settings_are_left_alone(options, monkeypatch):
+    monkeypatch.delattr(preference, "Correction")
+    assert nx_gpa.fit_preference(COUNTS, min_degree=0, seed=1, **options).finite_size is None
+
+
+def test_a_graph_that_no_rule_grew_is_not_corrected_and_says_so():
+    counts = COUNTS.counts.copy()
+    counts[2] *= 6
+    fit = nx_gpa.fit_preference(nx_gpa.DegreeCounts(COUNTS.degrees, counts, degree="in"), seed=1)
+    assert fit.finite_size == 0
+    assert "not corrected" in repr(fit)
+
+
+def test_a_large_graph_is_corrected_with_smaller_ones(monkeypatch):
+    monkeypatch.setattr(finite_size, "_MOST_EDGES_EACH", 5000)
+    counts = nx_gpa.gpa_degrees(50_000, nx_gpa.Linear(epsilon=0.1), seed=1)
+    fit = nx_gpa.fit_preference(counts, family="linear", seed=1)
+    assert fit.finite_size == 5000
+    assert "may overcorrect" in repr(fit)
+    assert fit.draws["epsilon"].min() < 0.1 < fit.draws["epsilon"].max()
