@@ -170,7 +170,7 @@ def heavy(table=None):
     settings = itertools.chain.from_iterable(
         zip(from_grid, filter(_is_heavy, _random_settings(rng)), strict=True)
     )
-    sizes = [10**6] * 8 + [10**5] * 72 + [10**4] * 120
+    sizes = [10**6] * 6 + [10**5] * 50 + [10**4] * 144
     cases = [
         (*setting, n, seed % 8 < 6, 1000 + seed, 40)
         for seed, (n, setting) in enumerate(zip(sizes, settings, strict=False))

@@ -1,11 +1,12 @@
 """Grow graphs by any preferential attachment rule, and learn the rule from one snapshot."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 __version__ = "0.1.0"
 
 # Names load on first use: numba, scipy and pandas take seconds to import.
+# __init__.pyi lists the same names for type checkers and editors.
 _HOMES = {
     "GPAWarning": "support.checks",
     "Linear": "model.preference",

@@ -1,12 +1,14 @@
 """``nx-gpa demo``."""
 
+from typing import Any
+
 import click
 
 import nx_gpa
 from nx_gpa.cli.options import number
 from nx_gpa.support.checks import whole_number
 
-_RULE = {"alpha": 0.5, "epsilon": 1.0, "k0": 20, "beta": 0.5}
+_RULE: dict[str, Any] = {"alpha": 0.5, "epsilon": 1.0, "k0": 20, "beta": 0.5}
 _EDGES_PER_NODE = 3
 
 

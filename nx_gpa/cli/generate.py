@@ -82,7 +82,7 @@ def _rule(model: dict[str, Any]) -> Any:
         return nx_gpa.Uniform()
     if ("k0" in rule) != ("beta" in rule):
         raise click.UsageError("a bend needs both --k0 and --beta")
-    family = nx_gpa.PowerLinear if "k0" in rule else nx_gpa.Power
+    family: Any = nx_gpa.PowerLinear if "k0" in rule else nx_gpa.Power
     return family(**{"alpha": 1, "epsilon": 1} | rule)
 
 

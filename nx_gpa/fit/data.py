@@ -49,8 +49,8 @@ def require_fittable(counts: DegreeCounts, min_degree: int) -> None:
         )
     if len(counts.degrees) == 1 and counts.n_nodes > 1:
         raise ValueError(
-            f"all {counts.n_nodes:,} nodes have {counts.label} {counts.degrees[0]:,}, as in a regular "
-            f"graph, so there is no distribution to fit; {need}"
+            f"all {counts.n_nodes:,} nodes have {counts.label} {counts.degrees[0]:,}, as in a "
+            f"regular graph, so there is no distribution to fit; {need}"
         )
     raise ValueError(
         f"{need}; got {counts.n_nodes:,} and {len(counts.degrees)}. Use a larger graph"

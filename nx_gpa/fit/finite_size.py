@@ -80,8 +80,8 @@ class Correction:
         for share in _ROUNDS:
             trials = self._explore(families, scores)
             if screen and share == _ROUNDS[0]:
-                rules = [families[name].rules(self._pick(trials[name], 1000)) for name in trials]
-                if not summaries.body_is_plausible(np.concatenate(rules)):
+                near = [families[name].rules(self._pick(trials[name], 1000)) for name in trials]
+                if not summaries.body_is_plausible(np.concatenate(near)):
                     return None
             for name, family in families.items():
                 count = int(share * graphs * (1 if family.dimension > 1 else 0.3))
@@ -129,8 +129,8 @@ class _Residuals(NamedTuple):
 class _Summaries:
     """What is measured on a graph: the hazard in bins of low k, then the k at a few high ranks.
 
-    The top m nodes are left out. They hold whatever edges the others do not, up to a link from
-    every node, so their sizes add little and are far from Gaussian.
+    The top m nodes, up to 3, are left out. They hold whatever edges the others do not, up to a link
+    from every node, so their sizes add little and are far from Gaussian.
     """
 
     def __init__(self, received: DegreeCounts, n: int, m: float) -> None:
@@ -144,7 +144,7 @@ class _Summaries:
             if full and edges[cell] >= 1.3 * edges[bins[-1]]:
                 bins.append(cell)
         self._bins, self._body = np.array(bins), len(bins) - 1
-        ranks = (math.ceil(m) + 1) * 2 ** np.arange(30)
+        ranks = (min(math.ceil(m), 3) + 1) * 2 ** np.arange(30)
         self._ranks = ranks[ranks <= max(reached[bins[-1]] / 1.5, ranks[0])][::-1]
         self._stopped = -np.diff(reached[: bins[-1] + 1])
         self._passed = n * received.survival(np.arange(edges[bins[-1]])).sum()

@@ -23,6 +23,7 @@ _LEAST_EDGE_SHARE = 0.25
 _LEAST_NODES = 50
 # A later start must beat an earlier one by more than the noise in a quick run's log evidence.
 _CLEAR_GAIN = 4.0
+_MARGIN = 50.0
 
 
 def _stopped_and_passed(received: DegreeCounts, lowest: int) -> tuple[Floats, Floats]:
@@ -80,6 +81,19 @@ def best_start(
         rule = max(temper(t, stream, 48, t.dimension + 1).log_evidence for t in targets)
         return rule + free_log_evidence(received, lowest)
 
-    jobs = [partial(log_evidence, *job) for job in zip(starts, rng.spawn(len(starts)), strict=True)]
-    scores = np.array(run_jobs(jobs, progress))
-    return starts[int(np.argmax(scores >= scores.max() - _CLEAR_GAIN))]
+    scores: dict[int, float] = {}
+    streams = dict(zip(starts, rng.spawn(len(starts)), strict=True))
+    while starts:
+        starts, pair = starts[:-2], starts[-2:]
+        jobs = [partial(log_evidence, lowest, streams[lowest]) for lowest in pair]
+        scores.update(zip(pair, run_jobs(jobs, progress), strict=True))
+        good_enough = max(scores.values()) - _CLEAR_GAIN
+        # An earlier start fits no better, and can gain only what the free hazards cost.
+        if scores[pair[0]] + _free_cost(received, pair[0]) + _MARGIN < good_enough:
+            break
+    return min(lowest for lowest, score in scores.items() if score >= good_enough)
+
+
+def _free_cost(received: DegreeCounts, lowest: int) -> float:
+    """Return a bound on how far the hazards' log evidence is below their best log likelihood."""
+    return float(np.log1p(np.add(*_stopped_and_passed(received, lowest))).sum())

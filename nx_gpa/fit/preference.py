@@ -188,7 +188,7 @@ class PreferenceProblem:
         self.received = received = received_edges(counts, self.offset)
         if not can_fit(received, 0):
             raise ValueError(
-                f"an offset of {self.offset:,} leaves fewer than 3 different degrees; pass a lower one"
+                f"an offset of {self.offset:,} leaves too few different degrees; lower it"
             )
         if isinstance(min_degree, str):
             if min_degree != "auto":

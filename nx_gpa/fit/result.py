@@ -176,7 +176,9 @@ class Fit:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the fit, with its counts, settings and seed, for `load_fit` to read."""
         counts = self.degrees
-        header = {field.name: getattr(self, field.name) for field in fields(self)} | {
+        header: dict[str, Any] = {
+            field.name: getattr(self, field.name) for field in fields(self)
+        } | {
             "model": self.model,
             "written_by": __version__,
             "degrees": {

@@ -8,9 +8,9 @@ import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.data import checked_draws, require_fittable
+from nx_gpa.fit.data import MOST_MIN_DEGREE, checked_draws, require_fittable
 from nx_gpa.fit.priors import Density, log_exponential, log_whole, normal
-from nx_gpa.fit.result import Fit
+from nx_gpa.fit.result import Fit, sampled_fields
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.zipf_igp import ZipfIGP, ZipfLikelihood
 from nx_gpa.sampling.chains import sample
@@ -86,13 +86,10 @@ def fit_zipf_igp(
     return ZipfIGPFit(
         degrees=counts,
         min_degree=lowest,
-        draws=posterior.draws,
-        estimate=posterior.estimate,
-        families=posterior.probabilities,
         log_evidence=posterior.log_evidence,
-        diagnostics=posterior.diagnostics,
         seed=seed,
         settings={"draws": draws},
+        **sampled_fields(posterior),
     ).warned()
 
 
@@ -104,10 +101,11 @@ def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, Target]:
     first = max(lowest + 2, int(distinct[-1 - int(0.9 * len(distinct))]))
     last = int(distinct[-max(2, int(np.ceil(0.001 * len(distinct))))]) - 1
     last = min(last, _LONGEST_BODY if 2 * first < _LONGEST_BODY else first + _LONGEST_BODY)
-    if last < first or last - lowest > 50 * _LONGEST_BODY:
+    if last < first or last > MOST_MIN_DEGREE:
         raise ValueError(
             f"degrees from {lowest:,} to {distinct[-1]:,} leave no threshold with both a body "
-            "and a tail; the Zipf-IGP mixture needs more different degrees, so lower min_degree"
+            "and a tail; the Zipf-IGP mixture needs more different degrees, below "
+            f"{MOST_MIN_DEGREE:,}, so lower min_degree"
         )
     likelihood = ZipfLikelihood(distinct, kept.counts, lowest, last)
     u = np.arange(first, last + 1.0)

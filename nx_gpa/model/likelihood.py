@@ -11,14 +11,14 @@ import numpy as np
 
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.quadrature import (
-    FIRST_LEVEL,
-    LEVELS,
     LOG_K,
     NODES,
     PASSED,
     STOPPED,
     K,
     Quadrature,
+    fineness,
+    next_block,
 )
 from nx_gpa.support.jit import helper, kernel
 
@@ -31,7 +31,7 @@ _MOST_BLOCKS = 2048
 class Likelihood:
     """The likelihood of the nodes with k >= `lowest`, given that.
 
-    lambda makes the model's mean of those k equal theirs or, with `tree`, the mean of all k equal 1.
+    lambda makes the model's mean of those k equal theirs or, with `tree`, the mean of all k be 1.
     """
 
     def __init__(self, quadrature: Quadrature, lowest: int, tree: bool) -> None:
@@ -45,23 +45,6 @@ class Likelihood:
         blocks, weights = np.empty((_MOST_BLOCKS, 2), np.int64), np.empty((_MOST_BLOCKS + 1, NODES))
         _evaluate(np.ascontiguousarray(rules), *self._fixed, blocks, weights, results)
         return results[0], results[1]
-
-
-@helper
-def _fineness(k: int, crowded_below: int) -> float:
-    """The quadrature's error is per node, so blocks are narrower where there are many."""
-    return 4.0 if k < crowded_below else 2.0
-
-
-@helper
-def _next_block(first_row: Any, k: int, widest: float) -> tuple[int, int]:
-    """Return the level and first row of the widest aligned block at k that is allowed."""
-    level = FIRST_LEVEL
-    if k & ((1 << level) - 1) or widest < 1 << level:
-        return 0, k
-    while level + 1 < LEVELS and k & (1 << level) == 0 and 2 << level <= widest:
-        level += 1
-    return level, first_row[level] + (k >> level) * NODES
 
 
 @helper(inline=False)
@@ -163,7 +146,7 @@ def _evaluate(
 ) -> None:
     for point in range(len(rules)):
         alpha, epsilon, beta = rules[point, 0], rules[point, 1], rules[point, 3]
-        bend = np.int64(min(rules[point, 2], _NO_BEND))
+        bend = int(min(rules[point, 2], _NO_BEND))
         at_bend = epsilon + (float(bend) ** alpha if bend else 0.0)
         if bend == _NO_BEND:
             beta = alpha * (at_bend - epsilon) / bend
@@ -175,8 +158,8 @@ def _evaluate(
         k, count, unfitted, exposure = first, 0, 0, 0.0
         while k < bend and count < len(blocks) - 1:
             room = (min(lowest, bend) if k < lowest else bend) - k
-            level, row = _next_block(
-                first_row, k, min(k / max(_fineness(k, crowded_below), alpha), room)
+            level, row = next_block(
+                first_row, k, min(k / max(fineness(k, crowded_below), alpha), room)
             )
             blocks[count, 0], blocks[count, 1] = level, row
             for i in range(NODES if level else 1):
@@ -208,8 +191,8 @@ def _evaluate(
             k += 1 << level
         k = start
         while k <= highest:
-            level, row = _next_block(
-                first_row, k, min(k, k - bend + at_bend / beta) / _fineness(k, crowded_below)
+            level, row = next_block(
+                first_row, k, min(k, k - bend + at_bend / beta) / fineness(k, crowded_below)
             )
             for i in range(row, row + (NODES if level else 1)):
                 value += _term(rows[i], at_bend + beta * (rows[i, K] - bend), malthusian)

@@ -6,12 +6,13 @@ becomes a weighted sum over those nodes. The weights are computed once for a dat
 """
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.model.discrete import Floats
+from nx_gpa.support.jit import helper
 
 NODES = 5
 FIRST_LEVEL = 3
@@ -75,6 +76,23 @@ def make_quadrature(k: NDArray[np.int64], counts: NDArray[np.int64], reach: int)
     return Quadrature(rows, first_row, sums, edges_past, int(k[-1]), crowded_below)
 
 
+@helper
+def fineness(k: int, crowded_below: int) -> float:
+    """The quadrature's error is per node, so blocks are narrower where there are many."""
+    return 4.0 if k < crowded_below else 2.0
+
+
+@helper
+def next_block(first_row: Any, k: int, widest: float) -> tuple[int, int]:
+    """Return the level and first row of the widest aligned block at k that is allowed."""
+    level = FIRST_LEVEL
+    if k & ((1 << level) - 1) or widest < 1 << level:
+        return 0, k
+    while level + 1 < LEVELS and k & (1 << level) == 0 and 2 << level <= widest:
+        level += 1
+    return level, first_row[level] + (k >> level) * NODES
+
+
 @functools.cache
 def _rules() -> tuple[Floats, Floats, Floats, Floats]:
     """Return, by level, the nodes and the polynomials that interpolate and sum through them.
@@ -87,7 +105,7 @@ def _rules() -> tuple[Floats, Floats, Floats, Floats]:
     jacobi = np.diag(j / np.sqrt(16 * j**2 - 4), -1) * np.sqrt(
         1 - (np.arange(NODES)[:, None] / width) ** 2
     )
-    nodes = np.linalg.eigvalsh(jacobi)
+    nodes = np.linalg.eigvalsh(jacobi).astype(float)
     basis = np.linalg.inv(nodes[..., None] ** np.arange(NODES))
     # Euler-Maclaurin, which is exact here: the sum of a polynomial over the points left of t.
     derivative = np.diag(np.arange(1.0, NODES + 1), 1)

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from nx_gpa.model.discrete import DiscreteLaw, Floats
 from nx_gpa.model.law import IntegerPareto
+from nx_gpa.model.quadrature import LOG_K, NODES, STOPPED, K, fineness, make_quadrature, next_block
 from nx_gpa.support.checks import real_number, whole_number
-from nx_gpa.support.jit import kernel
+from nx_gpa.support.jit import helper, kernel
 
 MOST_BODY = 10_000_000
 
@@ -95,7 +96,7 @@ class ZipfLikelihood:
         in_body = np.searchsorted(degrees, u, side="right")
         totals = np.column_stack([n, n * np.log(k), n * (k - lowest)]).cumsum(0)
         body = np.vstack([np.zeros(3), totals])[in_body]
-        self._fixed = (k, n, n.sum(), lowest, np.log(u), in_body, body)
+        self._fixed = (make_quadrature(degrees, counts, most_u + 1), k, n, n.sum(), lowest, body)
 
     def __call__(self, laws: Floats) -> Floats:
         """Return the log likelihood of each row of (alpha, log theta, xi, sigma, u)."""
@@ -104,62 +105,75 @@ class ZipfLikelihood:
         return results
 
 
+@helper
+def _log_normaliser(table: Any, lowest: int, u: int, alpha: float, log_theta: float) -> float:
+    """Return the log of the sum of k^-alpha theta^(k - lowest) over the body."""
+    # With its largest term taken out, the sum cannot overflow.
+    peak = min(max(alpha / log_theta, lowest), u) if alpha < 0 and log_theta < 0 else lowest
+    top = max(
+        (peak - lowest) * log_theta - alpha * math.log(peak),
+        (u - lowest) * log_theta - alpha * math.log(u),
+    )
+    k, total, term = lowest, 0.0, 1.0
+    while k <= u and term >= 1e-17 * total:
+        widest = min(k / max(2.0, abs(alpha)), 2 / abs(log_theta), u + 1 - k)
+        level, row = next_block(table.first_row, k, widest)
+        for i in range(NODES if level else 1):
+            node = table.rows[row + i]
+            term = math.exp((node[K] - lowest) * log_theta - alpha * node[LOG_K] - top)
+            total += term * (table.sums[level, NODES, i] if level else 1.0)
+        k += 1 << level
+    return top + math.log(total)
+
+
+@helper
+def _log_tail_pmf(k: float, u: int, xi: float, sigma: float) -> float:
+    log_reach = -math.log1p(xi * (k - 1 - u) / (sigma + xi * u)) / xi
+    z = xi / (sigma + xi * (k - 1))
+    if abs(z) < 0.01 and abs(z) < 0.05 * abs(xi):  # Series spare two calls.
+        fall = z * (1 - z * (1 / 2 - z * (1 / 3 - z * (1 / 4 - z / 5)))) / xi
+        return log_reach + math.log(fall) - fall * (1 / 2 - fall * (1 / 24 - fall * fall / 2880))
+    return log_reach + math.log(-math.expm1(-math.log1p(max(z, -1.0)) / xi))
+
+
 @kernel
 def _evaluate(
     laws: Any,
-    k: Any,
-    n: Any,
+    table: Any,
+    degrees: Any,
+    counts: Any,
     nodes: float,
     lowest: int,
-    logs: Any,
-    in_body: Any,
     body: Any,
     results: Any,
 ) -> None:
     for point in range(len(laws)):
-        alpha, log_theta, xi, sigma, u = (
-            laws[point, 0],
-            laws[point, 1],
-            laws[point, 2],
-            laws[point, 3],
-            laws[point, 4],
-        )
+        law = laws[point]
+        alpha, log_theta, sigma, u = law[0], law[1], law[3], int(law[4])
+        xi = law[2] if law[2] else 1e-100  # The formulas reach their limit at 0 without a case.
         results[point] = -np.inf
-        xi = xi if xi else 1e-100  # The formulas reach their limit at 0 without a case for it.
-        if sigma + xi * (k[-1] - 1) <= 0:
+        if sigma + xi * (table.highest - 1) <= 0:
             continue
-        last = np.int64(u) - lowest
-        # With its largest term taken out, the body's sum cannot overflow.
-        peak = (
-            min(max(alpha / log_theta - lowest, 0.0), last) if alpha < 0 and log_theta < 0 else 0.0
+        below, log_sum, plain_sum = body[u - lowest, 0], body[u - lowest, 1], body[u - lowest, 2]
+        value = (
+            log_theta * plain_sum - alpha * log_sum + (nodes - below) * math.log(1 - below / nodes)
         )
-        top = max(
-            np.int64(peak) * log_theta - alpha * logs[np.int64(peak)],
-            last * log_theta - alpha * logs[last],
-        )
-        total = 0.0
-        for j in range(last + 1):
-            term = math.exp(j * log_theta - alpha * logs[j] - top)
-            total += term
-            if term < 1e-17 * total:
-                break
-        below = body[last, 0]
-        value = log_theta * body[last, 2] - alpha * body[last, 1]
-        value += below * (math.log(below / nodes / total) - top) if below else 0.0
-        value += (nodes - below) * math.log(1 - below / nodes)
+        if below:
+            value += below * (
+                math.log(below / nodes) - _log_normaliser(table, lowest, u, alpha, log_theta)
+            )
 
-        scale, previous, log_reach = sigma + xi * u, u, 0.0
-        for i in range(in_body[last], len(k)):
-            if k[i] - 1 > previous:
-                log_reach = -math.log1p(xi * (k[i] - 1 - u) / scale) / xi
-            z = xi / (sigma + xi * (k[i] - 1))
-            if abs(z) < 0.01 and abs(z) < 0.05 * abs(xi):  # Series spare three calls per degree.
-                fall = z * (1 - z * (1 / 2 - z * (1 / 3 - z * (1 / 4 - z / 5)))) / xi
-                log_stop = math.log(fall) - fall * (1 / 2 - fall * (1 / 24 - fall * fall / 2880))
-            else:
-                fall = math.log1p(max(z, -1.0)) / xi
-                log_stop = math.log(-math.expm1(-fall))
-            value += n[i] * (log_reach + log_stop)
-            previous, log_reach = k[i], log_reach - fall
+        # Blocks serve until the tail nears its end point, if it has one. Few degrees lie beyond.
+        k, smooth_to = u + 1, min(table.highest, -0.4 * sigma / xi) if xi < 0 else table.highest
+        while k <= smooth_to:
+            level, row = next_block(table.first_row, k, (k - 1) / fineness(k, table.crowded_below))
+            for i in range(row, row + (NODES if level else 1)):
+                if table.rows[i, STOPPED]:
+                    value += table.rows[i, STOPPED] * _log_tail_pmf(table.rows[i, K], u, xi, sigma)
+            k += 1 << level
+        last = len(degrees) - 1
+        while degrees[last] >= k and last >= 0:
+            value += counts[last] * _log_tail_pmf(degrees[last], u, xi, sigma)
+            last -= 1
         if math.isfinite(value):
             results[point] = value

@@ -1,7 +1,11 @@
-"""Whether chains agree, by ArviZ's rank-normalised R-hat and bulk effective sample size."""
+"""Whether chains agree, by rank-normalised R-hat and bulk effective sample size.
+
+The tests hold these to ArviZ's figures. Importing ArviZ itself takes longer than a fit.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -38,14 +42,43 @@ class Diagnostics:
 
 def diagnose(draws: Mapping[str, Floats]) -> Diagnostics:
     """Diagnose arrays of shape (chain, draw)."""
-    from arviz_stats.base import array_stats
-
     size = next(iter(draws.values())).size
     r_hat, ess = dict.fromkeys(draws, 1.0), dict.fromkeys(draws, float(size))
     for name, values in draws.items():
-        if values.min() < values.max():
-            finite = np.clip(values, -1e300, 1e300)
-            with np.errstate(all="ignore"):
-                r_hat[name] = float(np.nan_to_num(array_stats.rhat(finite), nan=1.0))
-                ess[name] = float(array_stats.ess(finite))
+        half = values.shape[1] // 2
+        split = np.clip(np.vstack([values[:, :half], values[:, -half:]]), -1e300, 1e300)
+        if split.min() < split.max():
+            scores = _normal_scores(split)
+            r_hat[name] = max(_r_hat(scores), _r_hat(_normal_scores(abs(split - np.median(split)))))
+            ess[name] = _effective_size(scores)
     return Diagnostics(r_hat, ess, size)
+
+
+def _normal_scores(values: Floats) -> Floats:
+    _, group, ties = np.unique(values.ravel(), return_inverse=True, return_counts=True)
+    ranks = ties.cumsum() - (ties - 1) / 2
+    levels = (ranks - 3 / 8) / (values.size + 1 / 4)
+    return np.array(list(map(NormalDist().inv_cdf, levels.tolist())))[group].reshape(values.shape)
+
+
+def _variances(chains: Floats) -> tuple[float, float]:
+    """Return the variance within chains, and that of all the draws."""
+    within = chains.var(1, ddof=1).mean()
+    return within + 1e-20, chains.var(1).mean() + chains.mean(1).var(ddof=1) + 1e-20
+
+
+def _r_hat(chains: Floats) -> float:
+    within, pooled = _variances(chains)
+    return float(np.sqrt(pooled / within))
+
+
+def _effective_size(chains: Floats) -> float:
+    """Sum the autocorrelations in pairs, by Geyer's initial monotone sequence."""
+    length = chains.shape[1]
+    spectrum = np.fft.rfft(chains - chains.mean(1, keepdims=True), 2 * length)
+    covariances = np.fft.irfft(abs(spectrum) ** 2).mean(0)[: length - length % 2] / length
+    within, pooled = _variances(chains)
+    correlations = np.append(1, 1 - (within - covariances[1:]) / pooled)
+    pairs = np.minimum.accumulate(correlations.reshape(-1, 2).sum(1))
+    time = 2 * pairs[pairs > 0].sum() - 1
+    return float(chains.size / max(time, 1 / np.log10(chains.size)))

@@ -40,7 +40,8 @@ def test_likelihood_is_the_sum_of_the_log_pmf(alpha, log_theta, xi, margin, lowe
     likelihood = ZipfLikelihood(kept.degrees, kept.counts, lowest, 300)
     plain = zipf_law(draw, COUNTS, lowest).logpmf(kept.degrees) @ kept.counts
     assert likelihood(np.array([[alpha, log_theta, xi, sigma, u]])) == pytest.approx(
-        plain, rel=1e-9
+        plain,
+        rel=1e-6,  # The error of the block quadrature.
     )
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from scipy import stats
+from arviz_stats.base import array_stats
+from scipy import signal, stats
 
 from nx_gpa.sampling.chains import sample
 from nx_gpa.sampling.diagnostics import diagnose
@@ -109,6 +110,16 @@ def test_diagnostics_name_what_is_wrong():
     assert diagnose({"x": noise, "fixed": np.full((4, 1000), np.inf)}).converged
     assert "disagree on x" in diagnose({"x": noise + np.array([[0], [0], [1], [1]])}).complaint
     assert "effective draws" in diagnose({"x": noise[:, :200].repeat(5, axis=1)}).complaint
+
+
+@pytest.mark.parametrize("memory", [0, 0.5, 0.95])
+@pytest.mark.parametrize("shape", [np.exp, np.round])
+def test_diagnostics_are_arvizs(memory, shape):
+    noise = np.random.default_rng(0).normal(size=(4, 1001))
+    draws = shape(signal.lfilter([1], [1, -memory], noise))
+    ours = diagnose({"x": draws})
+    assert ours.r_hat["x"] == pytest.approx(array_stats.rhat(draws), abs=1e-4)
+    assert ours.ess["x"] == pytest.approx(array_stats.ess(draws), rel=0.02)
 
 
 def test_chains_stuck_at_different_constants_have_not_converged():

@@ -1,0 +1,34 @@
+from nx_gpa.batch import ManyFits as ManyFits
+from nx_gpa.batch import fit_many as fit_many
+from nx_gpa.comparison.compare import compare as compare
+from nx_gpa.comparison.powerlaw_fit import PowerLawFit as PowerLawFit
+from nx_gpa.comparison.powerlaw_fit import fit_powerlaw as fit_powerlaw
+from nx_gpa.comparison.result import Comparison as Comparison
+from nx_gpa.degrees.counts import DegreeCounts as DegreeCounts
+from nx_gpa.degrees.files import read_degrees as read_degrees
+from nx_gpa.degrees.inputs import degree_counts as degree_counts
+from nx_gpa.fit.check import Check as Check
+from nx_gpa.fit.loading import load_fit as load_fit
+from nx_gpa.fit.preference import fit_preference as fit_preference
+from nx_gpa.fit.preference_result import PreferenceFit as PreferenceFit
+from nx_gpa.fit.priors import Priors as Priors
+from nx_gpa.fit.result import Fit as Fit
+from nx_gpa.fit.zipf_igp import ZipfIGPFit as ZipfIGPFit
+from nx_gpa.fit.zipf_igp import fit_zipf_igp as fit_zipf_igp
+from nx_gpa.generate.generators import gpa_degrees as gpa_degrees
+from nx_gpa.generate.generators import gpa_edges as gpa_edges
+from nx_gpa.generate.generators import gpa_graph as gpa_graph
+from nx_gpa.model.law import DegreeLaw as DegreeLaw
+from nx_gpa.model.law import degree_law as degree_law
+from nx_gpa.model.preference import Linear as Linear
+from nx_gpa.model.preference import Power as Power
+from nx_gpa.model.preference import PowerLinear as PowerLinear
+from nx_gpa.model.preference import Uniform as Uniform
+from nx_gpa.model.zipf_igp import ZipfIGP as ZipfIGP
+from nx_gpa.plotting.fits import plot_posteriors as plot_posteriors
+from nx_gpa.plotting.fits import plot_preference as plot_preference
+from nx_gpa.plotting.fits import plot_survival as plot_survival
+from nx_gpa.plotting.fits import plot_traces as plot_traces
+from nx_gpa.support.checks import GPAWarning as GPAWarning
+
+__version__: str
