@@ -1,5 +1,6 @@
 """Set-up for the tests and for every example in the README, the docs and the docstrings."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import nx_gpa
+from nx_gpa.cli import main
 
 matplotlib.use("agg")
 settings.register_profile(
@@ -29,6 +31,9 @@ def _example_setting(request, doctest_namespace):
     if isinstance(request.node, pytest.DoctestItem):
         doctest_namespace.update(np=np, nx=nx, nx_gpa=nx_gpa, Path=Path)
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
+        if request.node.name == "README.md":  # Its Python reads the file that its command makes.
+            command = re.search(r"\$ nx-gpa (generate .*)", request.node.path.read_text("utf-8"))
+            main(command[1].split(), standalone_mode=False)
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
