@@ -5,7 +5,7 @@ import signal
 import threading
 import warnings
 from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.files.reader import check_reading, read_degrees
 from nx_gpa.degrees.inputs import degree_counts
 from nx_gpa.fit.families import RULE
-from nx_gpa.fit.preference import fit_preference
+from nx_gpa.fit.preference import check_options, fit_preference
 from nx_gpa.fit.preference_result import PreferenceFit
 from nx_gpa.fit.result import format_number
 from nx_gpa.support.checks import GPAWarning, whole_number
@@ -169,7 +169,7 @@ def fit_many(
     'all 50 nodes have degree 2, as in a regular graph, ...'
     """
     check_reading(kind, directed, degree, multigraph)
-    check_options(options)
+    check_options(**options)
     if n_jobs is not None and not whole_number("n_jobs", n_jobs, least=-joblib.cpu_count()):
         raise ValueError("n_jobs must be a number of cores, or -1 for all; got 0")
     named, seed = _named(named_data), seed_integer(seed)
@@ -192,22 +192,6 @@ def fit_many(
         message = f"{doubtful} of {len(many.fits)} fits did not converge; try more draws on those"
         warnings.warn(message, GPAWarning, stacklevel=2)
     return many
-
-
-class _OptionsAccepted(Exception):
-    """Data that end a call as soon as they are looked at."""
-
-    def __iter__(self) -> Iterator[int]:
-        raise self
-
-
-def check_options(options: dict[str, Any]) -> None:
-    """Refuse options that `fit_preference` would refuse for every network."""
-    with suppress(_OptionsAccepted):
-        fit_preference(_OptionsAccepted(), **options)
-    for name, default in ("offset", None), ("min_degree", "auto"):
-        if options.get(name, default) != default:
-            whole_number(name, options[name])
 
 
 def _named(named_data: Any) -> dict[Any, Any]:

@@ -82,7 +82,7 @@ def _fit_alone(file: str, options: dict[str, Any]) -> Any:
     from nx_gpa.batch import ManyFits, Outcome, check_options
 
     reading = _take_reading(options)
-    check_options(options)
+    check_options(**options)
     result = nx_gpa.fit_preference(nx_gpa.read_degrees(file, **reading), **options)
     return ManyFits.of({file: Outcome(result.degrees, result)}, result.seed)
 

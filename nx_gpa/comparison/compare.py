@@ -10,9 +10,9 @@ from nx_gpa.comparison.result import Comparison
 from nx_gpa.comparison.scores import score
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.data import arrival_degree, can_fit, require_fittable
+from nx_gpa.fit.data import arrival_degree, can_fit, checked_min_degree, require_fittable
 from nx_gpa.fit.preference import fit_preference
-from nx_gpa.support.checks import one_of, whole_number
+from nx_gpa.support.checks import one_of
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer
 
@@ -65,9 +65,7 @@ def compare(
     """
     names, seed = _checked_models(models), seed_integer(seed)
     bar = Progress(progress, "Comparing", 2 * len(names) + 2)
-    if isinstance(min_degree, str) and min_degree != "auto":
-        raise ValueError(f'min_degree must be a whole number or "auto"; got {min_degree!r}')
-    least = 1 if min_degree == "auto" else whole_number("min_degree", min_degree, least=1)
+    least = checked_min_degree(min_degree, least=1)
     counts = degree_counts(data, degree=degree)
     require_fittable(counts, least)
     offset = arrival_degree(counts)

@@ -65,3 +65,12 @@ def checked_draws(draws: int) -> int:
 def received_edges(counts: DegreeCounts, offset: int) -> DegreeCounts:
     """Return the counts of k = degree - offset."""
     return DegreeCounts(np.maximum(counts.degrees - offset, 0), counts.counts)
+
+
+def checked_min_degree(min_degree: int | str, least: int) -> int:
+    """Check a `min_degree` that may be "auto", and return the least that it can come to."""
+    if not isinstance(min_degree, str):
+        return whole_number("min_degree", min_degree, least=least)
+    if min_degree != "auto":
+        raise ValueError(f'min_degree must be a whole number or "auto"; got {min_degree!r}')
+    return least

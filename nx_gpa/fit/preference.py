@@ -14,6 +14,7 @@ from nx_gpa.fit.data import (
     arrival_degree,
     can_fit,
     checked_draws,
+    checked_min_degree,
     raised_to,
     received_edges,
     require_fittable,
@@ -102,16 +103,14 @@ def fit_preference(
     >>> fit.offset, round(fit.interval("tail_index")[0], 1), fit.check().fits
     (3, 2.0, True)
     """
-    one_of("family", family, ("auto", *FAMILIES))
-    tree = bool(tree) if isinstance(tree, np.bool_) else tree
-    one_of("tree", tree, (False, True))
-    one_of("finite_size", finite_size, ("auto", False, True))
-    if finite_size is True and family not in _HEAVY_TAILED:
-        raise ValueError(
-            f"finite_size=True is for heavy tails, which family={family!r} cannot have"
-        )
-    if not isinstance(priors, Priors | None):
-        raise TypeError(f"priors must be an nx_gpa.Priors; got {priors!r}")
+    check_options(
+        family=family,
+        offset=offset,
+        min_degree=min_degree,
+        tree=tree,
+        priors=priors,
+        finite_size=finite_size,
+    )
     draws, seed, bar = checked_draws(draws), seed_integer(seed), Progress(progress, "Fitting")
     counts = degree_counts(data, degree=degree)
     problem = PreferenceProblem(counts, offset, min_degree, tree, priors or Priors())
@@ -130,7 +129,7 @@ def fit_preference(
             settings={
                 "family": family,
                 "min_degree": "auto" if min_degree == "auto" else int(min_degree),
-                "tree": tree,
+                "tree": bool(tree),
                 "priors": repr(problem.priors),
                 "finite_size": finite_size,
                 "draws": draws,
@@ -141,6 +140,35 @@ def fit_preference(
         if finite_size is True or (by_default and matters(problem.received, fit.draws["xi"])):
             fit = _corrected(fit, problem, rng, bar)
     return fit.warned()
+
+
+def check_options(
+    *,
+    family: Any = "auto",
+    offset: Any = None,
+    min_degree: Any = "auto",
+    tree: Any = False,
+    priors: Any = None,
+    finite_size: Any = "auto",
+    draws: Any = 4000,
+    **unknown: Any,
+) -> None:
+    """Refuse options of `fit_preference` that no data could make right."""
+    if unknown:
+        raise TypeError(f"fit_preference has no option {next(iter(unknown))!r}")
+    one_of("family", family, ("auto", *FAMILIES))
+    one_of("tree", bool(tree) if isinstance(tree, np.bool_) else tree, (False, True))
+    one_of("finite_size", finite_size, ("auto", False, True))
+    if finite_size is True and family not in _HEAVY_TAILED:
+        raise ValueError(
+            f"finite_size=True is for heavy tails, which family={family!r} cannot have"
+        )
+    if not isinstance(priors, Priors | None):
+        raise TypeError(f"priors must be an nx_gpa.Priors; got {priors!r}")
+    if offset is not None:
+        whole_number("offset", offset)
+    checked_min_degree(min_degree, least=0)
+    checked_draws(draws)
 
 
 def _corrected(
@@ -184,20 +212,17 @@ class PreferenceProblem:
         self, counts: DegreeCounts, offset: int | None, min_degree: Any, tree: bool, priors: Priors
     ) -> None:
         require_fittable(counts, 0)
-        self.offset = arrival_degree(counts) if offset is None else whole_number("offset", offset)
+        self.offset = arrival_degree(counts) if offset is None else int(offset)
         self.received = received = received_edges(counts, self.offset)
         if not can_fit(received, 0):
             raise ValueError(
                 f"an offset of {self.offset:,} leaves too few different degrees; lower it"
             )
-        if isinstance(min_degree, str):
-            if min_degree != "auto":
-                raise ValueError(f'min_degree must be a whole number or "auto"; got {min_degree!r}')
+        if min_degree == "auto":
             starts = candidates(received)
         else:
-            min_degree = whole_number("min_degree", min_degree)
             require_fittable(raised_to(counts, self.offset), min_degree)
-            starts = [max(min_degree - self.offset, 0)]
+            starts = [max(int(min_degree) - self.offset, 0)]
         whole_number("min_degree - offset", starts[0], most=MOST_MIN_DEGREE)
         self.lowest, self.tree, self.priors = starts[0], tree, priors
         self.highest = int(received.degrees[-1])
