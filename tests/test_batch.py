@@ -105,7 +105,6 @@ def test_a_worker_gets_counts_and_one_thread_and_survives_any_error(monkeypatch)
 
         raise RuntimeError(type(data).__name__, thread_count())
 
-    monkeypatch.setattr(batch, "check_options", len)
     monkeypatch.setattr(batch, "fit_preference", fail)
     assert fit_many({"a": GRAPH}).table.error["a"] == "RuntimeError('DegreeCounts', 1)"
 

@@ -1,6 +1,5 @@
 """Degrees of graphs in memory: networkx, igraph and sparse matrices."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -19,39 +18,38 @@ def networkx_counts(graph: Any, degree: str | None) -> DegreeCounts:
     """Count the degrees of a networkx graph of any class."""
     degree = choose_degree(degree, graph.is_directed())
     view = graph.degree if degree == "total" else getattr(graph, f"{degree}_degree")
-    return _view_counts(graph, view, degree)
+    return _view_counts(view, degree, graph.adjacency, graph.is_directed())
 
 
 def degree_view_counts(view: Any) -> DegreeCounts:
     """Count the degrees in a view such as ``G.in_degree(nodes)``."""
-    import networkx as nx
-
     if view(weight=None) is not view:
         raise ValueError(
             "a weighted degree view holds strengths, not degrees; leave weight out of the call"
         )
-    # A view has no accessor for its graph, which alone knows the self-loops.
-    graph = next(held for held in vars(view).values() if isinstance(held, nx.Graph))
     name = type(view).__name__
     degree = "in" if name.startswith("In") else "out" if name.startswith("Out") else "total"
-    return _view_counts(graph, view, degree)
+    # A view has no public route to its self-loops, and can outlive its graph.
+    return _view_counts(view, degree, view._succ.items, name.startswith(("In", "Out", "Di")))
 
 
-def _view_counts(graph: Any, view: Any, degree: str) -> DegreeCounts:
-    import networkx as nx
-
+def _view_counts(
+    view: Any, degree: str, adjacency: Callable[[], Any], directed: bool
+) -> DegreeCounts:
     degrees = np.fromiter((k for _, k in view), np.int64, len(view))
-    loops = 0
-    if looped := Counter(node for node, _ in nx.selfloop_edges(graph)):
-        per_node = np.fromiter((looped[node] for node, _ in view), np.int64, len(view))
+    multigraph, loops = "Multi" in type(view).__name__, 0
+    looped = {u: len(ends[u]) if multigraph else 1 for u, ends in adjacency() if u in ends}
+    if looped:
+        per_node = np.fromiter((looped.get(node, 0) for node, _ in view), np.int64, len(view))
         degrees -= per_node * (2 if degree == "total" else 1)
         loops = int(per_node.sum())
 
     def reciprocity() -> float:
-        returned = [graph.has_edge(v, u) for u, v in graph.edges() if u != v]
+        targets = dict(adjacency())
+        returned = [u in targets[v] for u, ends in targets.items() for v in ends if u != v]
         return sum(returned) / len(returned)
 
-    return _described(degrees, degree, graph.is_directed(), loops, reciprocity)
+    return _described(degrees, degree, directed, loops, reciprocity)
 
 
 def igraph_counts(graph: Any, degree: str | None) -> DegreeCounts:
