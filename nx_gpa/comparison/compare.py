@@ -90,7 +90,7 @@ def compare(
         xmin = power_law.xmin
         whole = tail = score(Contest(counts, lowest, offset, seed, gpa), names, bar)
         if xmin != lowest:
-            tail = score(Contest(counts, xmin, offset, seed), names, bar)
+            tail = score(Contest(counts, xmin, offset, seed, gpa), names, bar)
     own = {"gpa": gpa, "power-law": power_law}
     fits = {
         model: own.get(model) or entry.posterior or entry.law

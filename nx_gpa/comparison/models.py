@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -19,7 +19,7 @@ from nx_gpa.comparison.laws import (
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.fit.data import require_fittable
 from nx_gpa.fit.preference import PreferenceProblem, fit_preference
-from nx_gpa.fit.preference_result import fitted_law
+from nx_gpa.fit.preference_result import PreferenceFit, fitted_law
 from nx_gpa.fit.priors import Priors
 from nx_gpa.fit.result import Fit
 from nx_gpa.fit.zipf_igp import fit_zipf_igp, zipf_law, zipf_targets
@@ -41,6 +41,7 @@ class Entry:
     parameters: int
     posterior: Fit | None = None
     xi: Interval = _NO_INTERVAL
+    note: str = ""
 
     def band(self, degrees: Floats) -> Floats | None:
         """Return the ends of a 95% band for the survival, if the model has one."""
@@ -61,7 +62,7 @@ class Contest:
     lowest: int
     offset: int
     seed: int
-    gpa_fit: Fit | None = None
+    gpa_fit: PreferenceFit | None = None
 
     @property
     def nodes(self) -> DegreeCounts:
@@ -110,7 +111,13 @@ def _gpa(family: str, contest: Contest, rng: np.random.Generator) -> Entry:
         )
     law = fitted_law(maximise(target, rng), offset, lowest)
     # The matched mean is one more parameter.
-    return Entry(law, target.dimension + 1, fit, fit.interval("xi"))
+    entry = Entry(law, target.dimension + 1, fit, fit.interval("xi"))
+    whole = contest.gpa_fit
+    if whole is None or whole.finite_size is None or not fit.draws["xi"].any():
+        return entry
+    if family == "power-linear" and whole.finite_size:
+        return replace(entry, xi=whole.interval("xi"), note="xi is corrected for finite size")
+    return replace(entry, note="xi is not corrected for finite size, which may matter here")
 
 
 def _zipf_igp(contest: Contest, rng: np.random.Generator) -> Entry:

@@ -60,6 +60,11 @@ class Comparison:
         )
         self.scale_free, conclusion = scale_free(whole, tail)
         self.verdict = " ".join([*map(ranking, self._distinct()), conclusion])
+        if getattr(fits.get("gpa"), "finite_size", None):
+            self.verdict += (
+                " Hubs this large distort every law here; allowing for the graph's finite size, "
+                f"gpa gives {fits['gpa'].spell('gamma')}."
+            )
 
     def plot(self, title: str | None = None) -> "Figure":
         """Draw each model's survival over the data, and the models' xi side by side.

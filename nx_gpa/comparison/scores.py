@@ -84,5 +84,5 @@ def _row(entry: Entry, contest: Contest) -> dict[str, Any]:
         "ks": check.ks,
         "fits": check.fits,
         **dict(zip(_XI + _GAMMA, [*entry.xi, *gammas], strict=True)),
-        "note": f"xi has not converged: {complaint}" if complaint else "",
+        "note": f"xi has not converged: {complaint}" if complaint else entry.note,
     }

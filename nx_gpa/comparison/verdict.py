@@ -50,7 +50,8 @@ def scale_free(whole: Scores, tail: Scores) -> tuple[bool | None, str]:
         if winner := _light_winner(scores):
             return False, (
                 f"The degrees are not scale-free: {where}, the best model ({winner}) ends up "
-                f"steeper than k^-{1 + 1 / LEAST_XI:g}, and none with a heavier tail comes close."
+                f"steeper than k^-{1 + 1 / LEAST_XI:g}, and no model that stays shallower than "
+                "that comes close."
             )
     nodes, table = tail.nodes, tail.ranked
     if nodes.n_nodes < LEAST_TAIL_NODES:

@@ -52,6 +52,8 @@ class DegreeCounts:
         Which degree was counted, if known.
     directed : bool, optional
         Whether the graph was directed. None for bare degrees, whose graph is unknown.
+    multigraph : bool, default False
+        Whether repeated edges were counted.
     notes : tuple of str
         What was read, and what was left out.
 
@@ -66,6 +68,7 @@ class DegreeCounts:
     _: KW_ONLY
     degree: str | None = None
     directed: bool | None = None
+    multigraph: bool = False
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:

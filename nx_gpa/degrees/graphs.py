@@ -1,6 +1,7 @@
 """Degrees of graphs in memory: networkx, igraph and sparse matrices."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ def _view_counts(
         returned = [u in targets[v] for u, ends in targets.items() for v in ends if u != v]
         return sum(returned) / len(returned)
 
-    return _described(degrees, degree, directed, loops, reciprocity)
+    return replace(_described(degrees, degree, directed, loops, reciprocity), multigraph=multigraph)
 
 
 def igraph_counts(graph: Any, degree: str | None) -> DegreeCounts:
@@ -58,7 +59,8 @@ def igraph_counts(graph: Any, degree: str | None) -> DegreeCounts:
     mode = "all" if degree == "total" else degree
     degrees = np.array(graph.degree(mode=mode, loops=False), np.int64)
     loops = graph.ecount() - int(degrees.sum()) // (2 if degree == "total" else 1)
-    return _described(degrees, degree, graph.is_directed(), loops, graph.reciprocity)
+    counts = _described(degrees, degree, graph.is_directed(), loops, graph.reciprocity)
+    return replace(counts, multigraph=graph.has_multiple())
 
 
 def sparse_counts(matrix: Any, degree: str | None) -> DegreeCounts:

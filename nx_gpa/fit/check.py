@@ -46,7 +46,7 @@ class Check:
         if self.fits:
             exact = self.p_value >= LEAST_P_VALUE
             verdict = "the model fits" if exact else "the model is close, though not exact"
-        figures = f"KS {self.ks:.3f}, tail ratio {self.tail_ratio:.1f}, p = {self.p_value:.2g}"
+        figures = f"KS {self.ks:.3f}, tail ratio {self.tail_ratio:.1f}, p = {self.p_value:.3g}"
         return f"{verdict} ({figures})"
 
 

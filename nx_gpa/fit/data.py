@@ -17,6 +17,10 @@ def arrival_degree(counts: DegreeCounts) -> int:
     # The starting nodes of a grown graph can end below it.
     strays = max(min(5, counts.n_nodes / 20), counts.n_nodes / 10_000)
     smallest = int(counts.degrees[np.searchsorted(counts.counts.cumsum(), strays, side="right")])
+    # So can isolated nodes and the like, seen as a few nodes at the foot of a cliff.
+    below = counts.counts.cumsum() - counts.counts
+    cliff = (below <= counts.n_nodes / 100) & (counts.counts >= 10 * below)
+    smallest = max(smallest, int(counts.degrees[cliff][-1]))
     return min(smallest, int(counts.mean / 2 + 0.5)) if counts.degree == "total" else smallest
 
 
@@ -64,7 +68,8 @@ def checked_draws(draws: int) -> int:
 
 def received_edges(counts: DegreeCounts, offset: int) -> DegreeCounts:
     """Return the counts of k = degree - offset."""
-    return DegreeCounts(np.maximum(counts.degrees - offset, 0), counts.counts)
+    k = np.maximum(counts.degrees - offset, 0)
+    return DegreeCounts(k, counts.counts, multigraph=counts.multigraph)
 
 
 def checked_min_degree(min_degree: int | str, least: int) -> int:

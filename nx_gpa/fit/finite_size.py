@@ -15,16 +15,18 @@ import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.fit.families import Family, make_rule
-from nx_gpa.generate.generators import gpa_degrees
+from nx_gpa.generate.generators import gpa_degrees, gpa_edges
 from nx_gpa.model.discrete import Floats
-from nx_gpa.model.preference import power_linear
+from nx_gpa.model.preference import Preference, power_linear
 from nx_gpa.sampling.proposal import Sample, warm_up
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
 
 Score = Callable[[Floats], Floats]
 
-LEAST_NODES = 1000
+_LEAST_NODES = 100
+# On fewer nodes an interval for xi is wide whatever the truth, and so is no sign of a heavy tail.
+_LEAST_NODES_FOR_XI = 1000
 _SUSPECT_XI = 0.8
 _SUSPECT_HUB = 0.74
 # These bound the time: the edges in one grown graph, and in all of one family's.
@@ -44,8 +46,8 @@ def matters(received: DegreeCounts, xi: Floats) -> bool:
     size is looked at too.
     """
     hub = math.log(received.degrees[-1]) / math.log(received.mean * received.n_nodes)
-    heavy = hub >= _SUSPECT_HUB or np.quantile(xi, 0.975) > _SUSPECT_XI
-    return bool(heavy and received.n_nodes >= LEAST_NODES)
+    high_xi = np.quantile(xi, 0.975) > _SUSPECT_XI and received.n_nodes >= _LEAST_NODES_FOR_XI
+    return bool((high_xi or hub >= _SUSPECT_HUB) and received.n_nodes >= _LEAST_NODES)
 
 
 class Correction:
@@ -56,9 +58,9 @@ class Correction:
     ) -> None:
         nodes, mean = received.n_nodes, received.mean
         self.m = round(mean * nodes / max(nodes - math.ceil(mean), 1), 3)
-        self.n = min(nodes, max(int(_MOST_EDGES_EACH / max(self.m, 1)), LEAST_NODES))
+        self.n = min(nodes, max(int(_MOST_EDGES_EACH / max(self.m, 1)), _LEAST_NODES))
         self._summaries = _Summaries(received, self.n, self.m)
-        self._rng, self._progress = rng, progress
+        self._rng, self._progress, self._multigraph = rng, progress, received.multigraph
         # Smaller graphs say nothing of the k that only a larger one's top nodes have.
         typical = received.survival(received.degrees) * self.n >= 4 * (self.m + 1)
         self.reach = np.inf if self.n == nodes else received.degrees[typical].max(initial=0)
@@ -95,13 +97,17 @@ class Correction:
         """Grow one graph by each rule, and return a row of measurements for each."""
 
         def job(part: Floats, stream: np.random.Generator) -> list[Floats]:
-            return [
-                measure(gpa_degrees(self.n, make_rule(*r), self.m, stream)) for r in part.tolist()
-            ]
+            return [measure(self._degrees(make_rule(*r), stream)) for r in part.tolist()]
 
         parts = zip(np.array_split(rules, _JOBS), self._rng.spawn(_JOBS), strict=True)
         rows = run_jobs([partial(job, *part) for part in parts], self._progress)
         return np.array([row for part in rows for row in part])
+
+    def _degrees(self, b: Preference, rng: np.random.Generator) -> DegreeCounts:
+        if not self._multigraph:
+            return gpa_degrees(self.n, b, self.m, rng)
+        targets = gpa_edges(self.n, b, self.m, rng, multigraph=True)[:, 1]
+        return DegreeCounts.from_degrees(np.bincount(targets, minlength=self.n))
 
     def _explore(
         self, families: Mapping[str, Family], scores: dict[str, Score]
@@ -135,7 +141,9 @@ class _Summaries:
 
     def __init__(self, received: DegreeCounts, n: int, m: float) -> None:
         self._n, self._largest = n, float(received.degrees[-1])
-        cells = math.log(max(n, self._largest) + 1) / math.log(1.2)
+        cells = math.log(
+            max(n * (m + 1 if received.multigraph else 1), self._largest) + 1
+        ) / math.log(1.2)
         self._edges = edges = np.unique(np.round(1.2 ** np.arange(-4, cells + 1)))
         reached = received.survival(edges - 1) * n
         bins = [0, 1]

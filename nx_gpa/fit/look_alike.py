@@ -95,7 +95,7 @@ def plan_look_alike(
     per_node = counts.mean if one_way else counts.mean / 2
     if n <= 2 * per_node + 1:
         raise ValueError(
-            f"n = {n} is too few nodes for a mean degree of {counts.mean:.1f}; raise n"
+            f"{n} nodes are too few for a mean degree of {counts.mean:.1f}; pass a larger n"
         )
     if one_way:
         # The starting nodes send nothing, so the others send a little more.

@@ -136,7 +136,8 @@ def fit_preference(
             },
             **sampled_fields(posterior),
         )
-        by_default = finite_size == "auto" and not tree and (family == "auto" or priors is None)
+        as_given = tree or family not in _HEAVY_TAILED or (family != "auto" and priors is not None)
+        by_default = finite_size == "auto" and not as_given
         if finite_size is True or (by_default and matters(problem.received, fit.draws["xi"])):
             fit = _corrected(fit, problem, rng, bar)
     return fit.warned()
@@ -176,33 +177,49 @@ def _corrected(
 ) -> PreferenceFit:
     """Return the fit corrected for finite size or, with a note, as it is if that cannot be done."""
     settings, insist = fit.settings, fit.settings["finite_size"] is True
-    if settings["family"] not in _HEAVY_TAILED:
-        return fit
+
+    def declined(reason: str) -> PreferenceFit:
+        if insist:
+            raise ValueError(f"finite_size=True cannot be met, as {reason}; pass finite_size=False")
+        note = (
+            "hubs this large may be far from the limit law, so the intervals may miss;\n"
+            f"not corrected, as {reason}"
+        )
+        return replace(fit, finite_size=0, size_note=note)
+
+    if problem.lowest:
+        return declined("the rule is not fitted from k = 0 up")
+    undirected = fit.offset > 0 or fit.degrees.directed is False
+    if undirected and not insist and abs(problem.received.mean - fit.offset) > 0.1 * fit.offset:
+        return declined("the edges are not just those that nodes arrive with")
     correction = Correction(problem.received, rng, bar)
-    families = None
-    if problem.lowest == 0 and correction.is_possible:
-        bar.expect(0, "Correcting for finite size")
-        families = correction.learn(problem.targets(settings["family"], 0), screen=not insist)
-    if families:
-        posterior = sample(families, settings["draws"], rng, bar)
-        corrected = replace(fit, min_degree=fit.offset, **sampled_fields(posterior))
-        rules = np.array([[draw[name] for name in RULE] for draw in corrected.thinned(_REPLICATES)])
-        grid = check_grid(corrected.fitted, fit.offset) - fit.offset
-        grid = grid[grid <= correction.reach]
-        grown = correction.grow(rules, lambda received: received.survival(grid))
-        corrected = replace(
-            corrected,
-            finite_size=correction.n,
-            grown_survival=np.vstack([grid + fit.offset, grown]),
-        )
-        if insist or corrected.check().fits:
-            return corrected
-    if insist:
-        raise ValueError(
-            "finite_size=True needs a sparse graph whose rule starts at k = 0; "
-            "leave min_degree and offset to their defaults, or pass finite_size=False"
-        )
-    return replace(fit, finite_size=0)
+    if not correction.is_possible:
+        return declined("the graph is too dense")
+    bar.expect(0, "Correcting for finite size")
+    families = correction.learn(problem.targets(settings["family"], 0), screen=not insist)
+    if not families:
+        return declined("no one rule gives these degrees from k = 0 up")
+    posterior = sample(families, settings["draws"], rng, bar)
+    corrected = replace(fit, min_degree=fit.offset, **sampled_fields(posterior))
+    rules = np.array([[draw[name] for name in RULE] for draw in corrected.thinned(_REPLICATES)])
+    grid = check_grid(corrected.fitted, fit.offset) - fit.offset
+    grid = grid[grid <= correction.reach]
+    grown = correction.grow(rules, lambda received: received.survival(grid))
+    note = (
+        f"corrected for finite size, with graphs of {correction.n:,} nodes that each send "
+        f"{correction.m:.3g} edges;\nthe limit law alone gives {fit.spell('xi')}"
+    )
+    if correction.n < fit.degrees.n_nodes:
+        note += ";\nlarger graphs take too long to grow, so this may overcorrect"
+    corrected = replace(
+        corrected,
+        finite_size=correction.n,
+        size_note=note,
+        grown_survival=np.vstack([grid + fit.offset, grown]),
+    )
+    if not insist and not corrected.check().fits:
+        return declined("graphs grown by the corrected rule are unlike this one")
+    return corrected
 
 
 class PreferenceProblem:

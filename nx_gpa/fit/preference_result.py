@@ -52,6 +52,8 @@ class PreferenceFit(Fit):
     finite_size : int or None
         The number of nodes in the graphs that were grown to correct for finite size. None if no
         correction was called for, and 0 if one was but could not be made.
+    size_note : str or None
+        The same in words, with the reason.
     grown_survival : ndarray or None
         After a correction, for checks and plots: a row of degrees, then the survival at those of
         each of the graphs that were grown from the posterior.
@@ -62,6 +64,7 @@ class PreferenceFit(Fit):
 
     offset: int
     finite_size: int | None = None
+    size_note: str | None = None
     grown_survival: Floats | None = None
 
     @property
@@ -162,23 +165,17 @@ class PreferenceFit(Fit):
         used += f"\nk = {self.degrees.label}" + (f" - {self.offset:,}" if self.offset else "")
         formula, names = _FORMULAS[self._family]
         odds = f" (probability {self.families[self._family]:.2f})" if len(self.families) > 1 else ""
-        rule = "\n".join([f"{self._family}{odds}: {formula}", *map(self._spell, names)])
+        rule = "\n".join([f"{self._family}{odds}: {formula}", *map(self.spell, names)])
         tail = "lighter than any power law (xi = 0)"
         if self.draws["xi"].any():
             tail = (
-                f"{self._spell('xi')}\n{self._spell('tail_index')}, the exponent of the survival\n"
-                f"{self._spell('gamma')}, the exponent of the pmf"
+                f"{self.spell('xi')}\n{self.spell('tail_index')}, the exponent of the survival\n"
+                f"{self.spell('gamma')}, the exponent of the pmf"
             )
-        findings = {"fitted": used, "rule": rule, "tail": tail}
-        if self.finite_size == 0:
-            findings["size"] = (
-                "a tail this heavy may be far from its limit, and the intervals too narrow;\n"
-                "they are not corrected, as no one rule grows these degrees from k = 0 up"
+        if self.interval("xi")[0] > 0.99:
+            tail += (
+                "\nxi is at its bound: a few hubs take much of the graph, and these are the"
+                "\nexponents of a far limit, not of the degrees at hand"
             )
-        elif self.finite_size:
-            findings["size"] = (
-                f"corrected for finite size, with graphs of {self.finite_size:,} nodes"
-            )
-            if self.finite_size < total:
-                findings["size"] += ";\nlarger ones take too long to grow, so it may overcorrect"
-        return findings
+        size = {"size": self.size_note} if self.size_note else {}
+        return {"fitted": used, "rule": rule, "tail": tail, **size}

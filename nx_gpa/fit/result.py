@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _HANDFUL = 10
+_TAIL_NAMES = ("xi", "tail_index", "gamma")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -184,6 +185,7 @@ class Fit:
             "degrees": {
                 "degree": counts.degree,
                 "directed": counts.directed,
+                "multigraph": counts.multigraph,
                 "notes": counts.notes,
             },
             "draws": list(self.draws),
@@ -201,9 +203,11 @@ class Fit:
             warnings.warn(message, GPAWarning, stacklevel=3)
         return self
 
-    def _spell(self, name: str) -> str:
+    def spell(self, name: str) -> str:
+        """Return a parameter with its median and 95% interval, as text."""
+        constant = len(set(self.interval(name))) == 1 and name not in _TAIL_NAMES
         median, lower, upper = (format_number(value) for value in self.interval(name))
-        return f"{name} = {median}" + ("" if lower == upper else f" [{lower}, {upper}]")
+        return f"{name} = {median}" + ("" if constant else f" [{lower}, {upper}]")
 
     def _answer(self) -> tuple[str, dict[str, str]]:
         check = self.check()

@@ -101,12 +101,12 @@ def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, Target]:
     first = max(lowest + 2, int(distinct[-1 - int(0.9 * len(distinct))]))
     last = int(distinct[-max(2, int(np.ceil(0.001 * len(distinct))))]) - 1
     last = min(last, _LONGEST_BODY if 2 * first < _LONGEST_BODY else first + _LONGEST_BODY)
-    if last < first or last > MOST_MIN_DEGREE:
+    if last < first:
         raise ValueError(
             f"degrees from {lowest:,} to {distinct[-1]:,} leave no threshold with both a body "
-            "and a tail; the Zipf-IGP mixture needs more different degrees, below "
-            f"{MOST_MIN_DEGREE:,}, so lower min_degree"
+            "and a tail; the Zipf-IGP mixture needs more different degrees"
         )
+    whole_number("the threshold between body and tail", last, most=MOST_MIN_DEGREE)
     likelihood = ZipfLikelihood(distinct, kept.counts, lowest, last)
     u = np.arange(first, last + 1.0)
     return {
@@ -214,6 +214,6 @@ class ZipfIGPFit(Fit):
         return {
             "fitted": f"{fitted:,} nodes with {label} {self.min_degree:,} or more; "
             f"{self.degrees.n_nodes - fitted:,} below that are left out",
-            "body": "\n".join([body, *map(self._spell, ("alpha", "theta", "u"))]),
-            "tail": "\n".join(map(self._spell, ("xi", "sigma"))),
+            "body": "\n".join([body, *map(self.spell, ("alpha", "theta", "u"))]),
+            "tail": "\n".join(map(self.spell, ("xi", "sigma"))),
         }

@@ -172,7 +172,7 @@ def _evaluate(
                     value += table.rows[i, STOPPED] * _log_tail_pmf(table.rows[i, K], u, xi, sigma)
             k += 1 << level
         last = len(degrees) - 1
-        while degrees[last] >= k and last >= 0:
+        while last >= 0 and degrees[last] >= k:
             value += counts[last] * _log_tail_pmf(degrees[last], u, xi, sigma)
             last -= 1
         if math.isfinite(value):

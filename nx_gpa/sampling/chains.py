@@ -30,7 +30,6 @@ class Posterior:
     diagnostics: Diagnostics
     log_evidences: dict[str, float]
     estimate: dict[str, float]  # The best point of the likeliest target.
-    points: dict[str, Floats]
 
     @property
     def log_evidence(self) -> float:
@@ -146,4 +145,4 @@ def _combine(
     best = np.concatenate([run.log_posterior for run in runs[likeliest]]).argmax()
     mode = targets[likeliest].parameters(points[likeliest][[best]], rng)
     estimate = {name: float(values[0]) for name, values in mode.items()}
-    return Posterior(draws, diagnose(draws), log_evidences, estimate, points)
+    return Posterior(draws, diagnose(draws), log_evidences, estimate)

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from nx_gpa.model.discrete import Floats
 from nx_gpa.support.threads import stop_if_cancelled
-
-Floats = NDArray[np.float64]
 
 
 class Target:

@@ -96,6 +96,7 @@ def test_the_papers_priors_let_the_bend_lie_beyond_the_data():
         (nx.barabasi_albert_graph(2000, 10, seed=1), 10),
         (igraph.Graph(list(nx.barabasi_albert_graph(2000, 3, seed=1).edges)), 3),
         (nx_gpa.gpa_graph(2000, nx_gpa.Uniform(), 3, seed=1), 0),
+        (nx_gpa.DegreeCounts([0, 3, 4, 9], [60, 9000, 4000, 3000]), 3),
         (nx_gpa.DegreeCounts([1, 4, 5, 9], [2, 500, 200, 30]), 4),
         (nx_gpa.DegreeCounts([4, 5, 6], [500, 100, 10], degree="total", directed=False), 2),
     ],

@@ -1,5 +1,6 @@
 """The correction for finite graphs with very heavy tails."""
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -30,6 +31,7 @@ def test_the_result_says_so_and_passes_its_check(corrected):
     assert "corrected for finite size, with graphs of 10,000 nodes" in repr(corrected)
     assert corrected.check().fits
     assert corrected.converged
+    assert "xi is at its bound" in repr(corrected)
 
 
 def test_look_alikes_have_hubs_like_the_original(corrected):
@@ -57,6 +59,21 @@ def test_a_graph_that_no_rule_grew_is_not_corrected_and_says_so():
     fit = nx_gpa.fit_preference(nx_gpa.DegreeCounts(COUNTS.degrees, counts, degree="in"), seed=1)
     assert fit.finite_size == 0
     assert "not corrected" in repr(fit)
+
+
+def test_a_multigraph_is_corrected_with_multigraphs():
+    b = nx_gpa.Linear(epsilon=0.45)
+    fit = nx_gpa.fit_preference(
+        nx_gpa.gpa_graph(3000, b, 3, 1, create_using=nx.MultiDiGraph), seed=1
+    )
+    assert fit.finite_size == 3000
+    assert fit.interval("xi")[0] == pytest.approx(nx_gpa.degree_law(b, 3).xi, abs=0.05)
+
+
+def test_edges_between_old_nodes_rule_the_correction_out():
+    b = nx_gpa.Linear(epsilon=0.1)
+    graph = nx_gpa.gpa_graph(3000, b, 1, 1, internal=1, create_using=nx.MultiGraph)
+    assert "not just those that nodes arrive with" in nx_gpa.fit_preference(graph, seed=1).size_note
 
 
 def test_a_large_graph_is_corrected_with_smaller_ones(monkeypatch):

@@ -37,7 +37,7 @@ def test_directed_data_give_a_directed_graph_of_any_size(bent_fit):
 def test_requests_that_cannot_be_met(bent_fit):
     with pytest.raises(ValueError, match="DiGraph"):
         bent_fit.generate(1000, create_using=nx.Graph)
-    with pytest.raises(ValueError, match="raise n"):
+    with pytest.raises(ValueError, match="larger n"):
         bent_fit.generate(3)
 
 

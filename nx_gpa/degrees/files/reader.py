@@ -1,6 +1,7 @@
 """The choice of a reader for a file."""
 
 import os
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -70,12 +71,13 @@ def read_degrees(
     """
     check_reading(kind, directed, degree, multigraph)
     try:
-        return _read(Path(path).expanduser(), kind, EdgeOptions(degree, directed, multigraph))
+        counts = _read(Path(path).expanduser(), kind, EdgeOptions(degree, directed, multigraph))
     except (ValueError, *DAMAGED) as error:
         if getattr(error, "errno", None):  # The system's own errors stay as they are.
             raise
         cure = "" if isinstance(error, ValueError) else "; it is damaged or misnamed: get it again"
         raise ValueError(f"{path}: {error}{cure}") from None
+    return replace(counts, multigraph=multigraph)
 
 
 def check_reading(
