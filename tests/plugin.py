@@ -1,6 +1,7 @@
 """Set-up for the tests and for every example in the README, the docs and the docstrings."""
 
 import re
+import signal
 import sys
 from pathlib import Path
 
@@ -14,6 +15,8 @@ import nx_gpa
 from nx_gpa.cli import main
 
 matplotlib.use("agg")
+# A job in the background starts deaf to Ctrl-C, which some tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded",
     derandomize=True,
