@@ -152,9 +152,14 @@ def check_options(
     priors: Any = None,
     finite_size: Any = "auto",
     draws: Any = 4000,
+    seed: Any = None,
+    progress: Any = None,
     **unknown: Any,
 ) -> None:
-    """Refuse options of `fit_preference` that no data could make right."""
+    """Refuse options of `fit_preference` that no data could make right.
+
+    `seed` and `progress` are checked where they are first used, which is also before any work.
+    """
     if unknown:
         raise TypeError(f"fit_preference has no option {next(iter(unknown))!r}")
     one_of("family", family, ("auto", *FAMILIES))
