@@ -26,14 +26,15 @@ def large():
     networkit.setNumberOfThreads(1)
     rows = []
     for n, m in SIZES:
-        repeats = 5 if n * m < 5e6 else 2
+        repeats = 3 if n * m < 5e6 else 1
         kit = seconds(networkit.generators.BarabasiAlbertGenerator(m, n).generate, repeats + 1)
         barabasi = partial(igraph.Graph.Barabasi, n, m, directed=True)
         theirs = {power: seconds(partial(barabasi, power=power), repeats) for power in (0.5, 1)}
+        edges = gpa_edges(n, Linear(epsilon=1), m, seed=1)
+        floor = seconds(partial(_build, igraph.Graph, n, edges), repeats)
         for name, (b, power) in RULES.items():
             ours = seconds(partial(gpa_edges, n, b, m, seed=1), 5)
             graph = seconds(partial(gpa_graph, n, b, m, 1, create_using=igraph.Graph), repeats)
-            floor = seconds(partial(_build, igraph.Graph, n, gpa_edges(n, b, m, 1)), repeats)
             rows.append(
                 {"n": n, "m": m, "b": name, "ns/edge": 1e9 * ours / (n * m)}
                 | {"x igraph": theirs[power] / ours, "x NetworKit": kit / ours}
@@ -89,7 +90,7 @@ def corners():
     rows = []
     for name, (b, m, internal) in cases.items():
         row = {"case": name}
-        for edges in (10**5, 10**6, 10**7):
+        for edges in (10**4, 10**5, 10**6):
             call = partial(gpa_edges, edges // (m + internal), b, m, 1, internal=internal)
             row[f"{edges:.0e} edges"] = 1e9 * seconds(call, 2) / edges
         rows.append(row)

@@ -13,7 +13,7 @@ def number(text: str) -> float:
         return int(text)
     with suppress(ValueError):
         return float(text)
-    raise ValueError(f"{text!r} is not a number")
+    raise click.BadParameter(f"{text!r} is not a number")
 
 
 def _min_degree(text: str) -> float | str:
