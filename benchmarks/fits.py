@@ -53,6 +53,15 @@ def speed():
     show("One rule at three sizes", rows)
 
 
+def corrected():
+    """The time of a fit that is corrected for finite size."""
+    rows, b = [], nx_gpa.PowerLinear(alpha=0.5, epsilon=0.5, k0=20, beta=1.5)
+    for n, m in ((10**4, 3), (10**5, 1), (10**5, 3)):
+        fit, time = timed(partial(nx_gpa.fit_preference, nx_gpa.gpa_degrees(n, b, m, 1), seed=1))
+        rows.append({"n": n, "m": m, "s": time, "grown": fit.finite_size})
+    show("Corrected fits", rows)
+
+
 def _look_alike(fit):
     data, recipe = fit.degrees, fit.look_alike()
     seeds = range(1, 6 if data.n_nodes * data.mean < 2e6 else 2)
@@ -91,7 +100,7 @@ def real():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (reference, speed, real)}
+    parts = {part.__name__: part for part in (reference, speed, corrected, real)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only
