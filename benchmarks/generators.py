@@ -54,19 +54,19 @@ def beside_networkx():
         "gpa_graph (3e5, 3)": (
             partial(gpa_graph, n, b, m, create_using=nx.Graph),
             partial(ba, n, m),
-            3,
+            2,
         ),
         "  its constructor alone": (
             partial(_build, nx.Graph, n, gpa_edges(n, b, m)),
             partial(ba, n, m),
-            3,
+            2,
         ),
         "backend BA (3e5, 3)": (partial(ba, n, m, backend="gpa"), partial(ba, n, m), 3),
         "backend gn_graph(2e4)": (partial(gn, 20_000, backend="gpa"), partial(gn, 20_000), 1),
-        "gpa_graph (100, 1)": (partial(gpa_graph, 100, b), partial(ba, 100, 1), 40),
-        "gpa_graph (100, 3)": (partial(gpa_graph, 100, b, 3), partial(ba, 100, 3), 40),
-        "backend BA (100, 1)": (partial(ba, 100, 1, backend="gpa"), partial(ba, 100, 1), 40),
-        "backend gn_graph(100)": (partial(gn, 100, backend="gpa"), partial(gn, 100), 40),
+        "gpa_graph (100, 1)": (partial(gpa_graph, 100, b), partial(ba, 100, 1), 10),
+        "gpa_graph (100, 3)": (partial(gpa_graph, 100, b, 3), partial(ba, 100, 3), 10),
+        "backend BA (100, 1)": (partial(ba, 100, 1, backend="gpa"), partial(ba, 100, 1), 10),
+        "backend gn_graph(100)": (partial(gn, 100, backend="gpa"), partial(gn, 100), 10),
     }
     rows = []
     for name, (ours, theirs, repeats) in cases.items():

@@ -36,6 +36,8 @@ _GRAPHS = (400, 1400)
 _ROUNDS = (0.15, 0.2, 0.25, 0.4)
 # Rules are drawn from the posterior with its likelihood to this power, so that they surround it.
 _FLATTENING = 0.4
+# A family this far behind in flattened log evidence is not worth more graphs.
+_HOPELESS = 8.0
 _JOBS = 20
 
 
@@ -85,7 +87,10 @@ class Correction:
                 near = [families[name].rules(self._pick(trials[name], 1000)) for name in trials]
                 if not summaries.body_is_plausible(np.concatenate(near)):
                     return None
+            best = max(trial.log_evidence for trial in trials.values())
             for name, family in families.items():
+                if len(rounds[name]) >= 2 and trials[name].log_evidence < best - _HOPELESS:
+                    continue
                 count = int(share * graphs * (1 if family.dimension > 1 else 0.3))
                 rules = family.rules(self._pick(trials[name], count))
                 rounds[name].append((rules, self.grow(rules, summaries.of)))
