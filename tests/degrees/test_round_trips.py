@@ -83,7 +83,12 @@ def test_degree_lists_and_count_tables(degrees, spell, separator, saving):
         (map(separator.join, rows), "counts"),
         ((separator.join(row[::-1]) for row in [("Degree", "Count"), *rows]), None),
     ]:
-        assert table(read_back(lines, saving, kind=kind)) == expected
+        try:
+            counts = read_back(lines, saving, kind=kind)
+        except ValueError as error:  # A list that could be a histogram must ask for kind.
+            assert kind is None and "shaped like a histogram" in str(error)
+            counts = read_back(lines, saving, kind="degrees")
+        assert table(counts) == expected
 
 
 @quick
