@@ -14,7 +14,7 @@ from timing import SHARED, networks, seconds, show, timed
 import nx_gpa
 
 sys.path.append(str(Path(__file__).resolve().parents[1]))
-from tests.fit.reference import fit_case, largest_error
+from tests.snapshot.reference import fit_case, largest_error
 
 
 def reference():

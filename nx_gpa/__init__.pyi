@@ -7,14 +7,6 @@ from nx_gpa.comparison.result import Comparison as Comparison
 from nx_gpa.degrees.counts import DegreeCounts as DegreeCounts
 from nx_gpa.degrees.files import read_degrees as read_degrees
 from nx_gpa.degrees.inputs import degree_counts as degree_counts
-from nx_gpa.fit.check import Check as Check
-from nx_gpa.fit.loading import load_fit as load_fit
-from nx_gpa.fit.preference import fit_preference as fit_preference
-from nx_gpa.fit.preference_result import PreferenceFit as PreferenceFit
-from nx_gpa.fit.priors import Priors as Priors
-from nx_gpa.fit.result import Fit as Fit
-from nx_gpa.fit.zipf_igp import ZipfIGPFit as ZipfIGPFit
-from nx_gpa.fit.zipf_igp import fit_zipf_igp as fit_zipf_igp
 from nx_gpa.generate.generators import gpa_degrees as gpa_degrees
 from nx_gpa.generate.generators import gpa_edges as gpa_edges
 from nx_gpa.generate.generators import gpa_graph as gpa_graph
@@ -29,6 +21,14 @@ from nx_gpa.plotting.fits import plot_posteriors as plot_posteriors
 from nx_gpa.plotting.fits import plot_preference as plot_preference
 from nx_gpa.plotting.fits import plot_survival as plot_survival
 from nx_gpa.plotting.fits import plot_traces as plot_traces
+from nx_gpa.snapshot.check import Check as Check
+from nx_gpa.snapshot.loading import load_fit as load_fit
+from nx_gpa.snapshot.preference import fit_preference as fit_preference
+from nx_gpa.snapshot.preference_result import PreferenceFit as PreferenceFit
+from nx_gpa.snapshot.priors import Priors as Priors
+from nx_gpa.snapshot.result import Fit as Fit
+from nx_gpa.snapshot.zipf_igp import ZipfIGPFit as ZipfIGPFit
+from nx_gpa.snapshot.zipf_igp import fit_zipf_igp as fit_zipf_igp
 from nx_gpa.support.checks import GPAWarning as GPAWarning
 
 __version__: str

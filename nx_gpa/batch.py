@@ -17,10 +17,10 @@ import pandas as pd
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.files.reader import check_reading, read_degrees
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.families import RULE
-from nx_gpa.fit.preference import check_options, fit_preference
-from nx_gpa.fit.preference_result import PreferenceFit
-from nx_gpa.fit.result import format_number
+from nx_gpa.snapshot.families import RULE
+from nx_gpa.snapshot.preference import check_options, fit_preference
+from nx_gpa.snapshot.preference_result import PreferenceFit
+from nx_gpa.snapshot.result import format_number
 from nx_gpa.support.checks import GPAWarning, whole_number
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer

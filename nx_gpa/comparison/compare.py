@@ -10,8 +10,8 @@ from nx_gpa.comparison.result import Comparison
 from nx_gpa.comparison.scores import score
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.data import arrival_degree, can_fit, checked_min_degree, require_fittable
-from nx_gpa.fit.preference import fit_preference
+from nx_gpa.snapshot.data import arrival_degree, can_fit, checked_min_degree, require_fittable
+from nx_gpa.snapshot.preference import fit_preference
 from nx_gpa.support.checks import one_of
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer

@@ -17,14 +17,14 @@ from nx_gpa.comparison.laws import (
     log_likelihood,
 )
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.data import require_fittable
-from nx_gpa.fit.preference import PreferenceProblem, fit_preference
-from nx_gpa.fit.preference_result import PreferenceFit, fitted_law
-from nx_gpa.fit.priors import Priors
-from nx_gpa.fit.result import Fit
-from nx_gpa.fit.zipf_igp import fit_zipf_igp, zipf_law, zipf_targets
+from nx_gpa.inference.maximum import maximise
 from nx_gpa.model.discrete import DiscreteLaw, Floats
-from nx_gpa.sampling.maximum import maximise
+from nx_gpa.snapshot.data import require_fittable
+from nx_gpa.snapshot.preference import PreferenceProblem, fit_preference
+from nx_gpa.snapshot.preference_result import PreferenceFit, fitted_law
+from nx_gpa.snapshot.priors import Priors
+from nx_gpa.snapshot.result import Fit
+from nx_gpa.snapshot.zipf_igp import fit_zipf_igp, zipf_law, zipf_targets
 from nx_gpa.support.checks import GPAWarning
 
 Interval = tuple[float, float, float]

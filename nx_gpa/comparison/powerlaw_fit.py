@@ -10,7 +10,7 @@ from nx_gpa.comparison.laws import PowerLaw
 from nx_gpa.comparison.xmin import MOST_GAMMA, best_xmin
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.data import require_fittable
+from nx_gpa.snapshot.data import require_fittable
 from nx_gpa.support.checks import whole_number
 
 MOST_NODES = 1_000_000

@@ -10,8 +10,8 @@ import pandas as pd
 from nx_gpa.comparison.laws import log_likelihood
 from nx_gpa.comparison.models import Contest, Entry
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.check import check_law
 from nx_gpa.model.discrete import DiscreteLaw
+from nx_gpa.snapshot.check import check_law
 from nx_gpa.support.progress import Progress
 
 _XI = ("xi", "xi_lower", "xi_upper")

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import zeta
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.data import LEAST_DISTINCT, LEAST_NODES
+from nx_gpa.snapshot.data import LEAST_DISTINCT, LEAST_NODES
 
 MOST_GAMMA = 20.0
 _GLANCE = 64

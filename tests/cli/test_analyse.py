@@ -9,8 +9,8 @@ import pytest
 import nx_gpa
 from nx_gpa.cli import main
 from nx_gpa.comparison.models import MODELS
-from nx_gpa.fit.families import FAMILIES
-from nx_gpa.sampling.diagnostics import Diagnostics
+from nx_gpa.inference.diagnostics import Diagnostics
+from nx_gpa.snapshot.families import FAMILIES
 from tests.cli.running import QUICK, run, run_json
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from nx_gpa.sampling.maximum import maximise
-from nx_gpa.sampling.target import Target
+from nx_gpa.inference.maximum import maximise
+from nx_gpa.inference.target import Target
 
 
 class Surface(Target):

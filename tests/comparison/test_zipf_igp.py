@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nx_gpa
-from nx_gpa.fit.zipf_igp import zipf_law, zipf_targets
 from nx_gpa.model.zipf_igp import ZipfLikelihood
+from nx_gpa.snapshot.zipf_igp import zipf_law, zipf_targets
 from tests.outside import network, shared_table
 
 TRUTH = nx_gpa.ZipfIGP(alpha=1.5, theta=0.98, xi=0.4, sigma=10, u=30, phi=0.05)

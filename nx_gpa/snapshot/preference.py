@@ -8,8 +8,11 @@ import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.check import check_grid
-from nx_gpa.fit.data import (
+from nx_gpa.inference.chains import sample
+from nx_gpa.model.likelihood import Likelihood
+from nx_gpa.model.quadrature import make_quadrature
+from nx_gpa.snapshot.check import check_grid
+from nx_gpa.snapshot.data import (
     MOST_MIN_DEGREE,
     arrival_degree,
     can_fit,
@@ -19,15 +22,12 @@ from nx_gpa.fit.data import (
     received_edges,
     require_fittable,
 )
-from nx_gpa.fit.families import FAMILIES, RULE, Family, family_names
-from nx_gpa.fit.finite_size import Correction, matters
-from nx_gpa.fit.low_degrees import best_start, candidates, free_log_evidence
-from nx_gpa.fit.preference_result import PreferenceFit
-from nx_gpa.fit.priors import Priors, k0_weights
-from nx_gpa.fit.result import sampled_fields
-from nx_gpa.model.likelihood import Likelihood
-from nx_gpa.model.quadrature import make_quadrature
-from nx_gpa.sampling.chains import sample
+from nx_gpa.snapshot.families import FAMILIES, RULE, Family, family_names
+from nx_gpa.snapshot.finite_size import Correction, matters
+from nx_gpa.snapshot.low_degrees import best_start, candidates, free_log_evidence
+from nx_gpa.snapshot.preference_result import PreferenceFit
+from nx_gpa.snapshot.priors import Priors, k0_weights
+from nx_gpa.snapshot.result import sampled_fields
 from nx_gpa.support.checks import one_of, whole_number
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer

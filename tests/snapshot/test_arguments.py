@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nx_gpa
-from nx_gpa.fit.data import arrival_degree
-from nx_gpa.sampling import chains, diagnostics
+from nx_gpa.inference import chains, diagnostics
+from nx_gpa.snapshot.data import arrival_degree
 from nx_gpa.support.threads import one_thread
 
 COUNTS = nx_gpa.gpa_degrees(500, nx_gpa.Linear(epsilon=2), 2, seed=1)

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.families import Family, make_rule
 from nx_gpa.generate.generators import gpa_degrees, gpa_edges
+from nx_gpa.inference.proposal import Sample, warm_up
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import Preference, power_linear
-from nx_gpa.sampling.proposal import Sample, warm_up
+from nx_gpa.snapshot.families import Family, make_rule
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
 

@@ -7,7 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from nx_gpa.fit.priors import (
+from nx_gpa.inference.target import Target
+from nx_gpa.model.discrete import Floats
+from nx_gpa.model.preference import Linear, Power, PowerLinear, Preference, Uniform
+from nx_gpa.snapshot.priors import (
     STUDENT_3,
     Density,
     Priors,
@@ -18,9 +21,6 @@ from nx_gpa.fit.priors import (
     normal,
     softened,
 )
-from nx_gpa.model.discrete import Floats
-from nx_gpa.model.preference import Linear, Power, PowerLinear, Preference, Uniform
-from nx_gpa.sampling.target import Target
 
 RULE = ("alpha", "epsilon", "k0", "beta")
 RuleLikelihood = Callable[[Floats], tuple[Floats, Floats]]

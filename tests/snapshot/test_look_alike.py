@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nx_gpa
-from nx_gpa.fit.look_alike import _is_graphical
+from nx_gpa.snapshot.look_alike import _is_graphical
 from tests.outside import network
 
 

@@ -7,8 +7,8 @@ from scipy import stats
 from scipy.special import betaln
 
 import nx_gpa
-from tests.fit.reference import fit_case, largest_error
 from tests.outside import network, shared_table
+from tests.snapshot.reference import fit_case, largest_error
 
 SMALL = nx_gpa.gpa_degrees(400, nx_gpa.Power(alpha=0.6, epsilon=1), 2, seed=3)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from nx_gpa.sampling.target import Floats, Target
-from nx_gpa.sampling.tempering import temper
+from nx_gpa.inference.target import Floats, Target
+from nx_gpa.inference.tempering import temper
 from nx_gpa.support.threads import stop_if_cancelled
 
 _ISLAND_SIZE = 48

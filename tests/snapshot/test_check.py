@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 import nx_gpa
-from nx_gpa.fit.check import check_law
+from nx_gpa.snapshot.check import check_law
 from tests.outside import network
 
 LAW = nx_gpa.degree_law(nx_gpa.Linear(epsilon=3), 3)

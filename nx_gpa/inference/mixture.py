@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from nx_gpa.sampling.target import Floats
+from nx_gpa.inference.target import Floats
 
 _FREEDOM = 6.0
 

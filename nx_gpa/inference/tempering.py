@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_gpa.sampling.target import Floats, Target, log_mean_exp, soften
+from nx_gpa.inference.target import Floats, Target, log_mean_exp, soften
 
 _KEPT_ESS = 0.5
 _SETTLED = 0.4

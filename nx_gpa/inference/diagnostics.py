@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from nx_gpa.sampling.target import Floats
+from nx_gpa.inference.target import Floats
 
 MOST_R_HAT = 1.01
 LEAST_ESS_SHARE = 0.25

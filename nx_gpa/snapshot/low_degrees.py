@@ -10,10 +10,10 @@ from functools import partial
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.data import can_fit
+from nx_gpa.inference.target import Target
+from nx_gpa.inference.tempering import temper
 from nx_gpa.model.discrete import Floats
-from nx_gpa.sampling.target import Target
-from nx_gpa.sampling.tempering import temper
+from nx_gpa.snapshot.data import can_fit
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
 

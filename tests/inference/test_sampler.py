@@ -5,10 +5,10 @@ import pytest
 from arviz_stats.base import array_stats
 from scipy import signal, stats
 
-from nx_gpa.sampling.chains import sample
-from nx_gpa.sampling.diagnostics import diagnose
-from nx_gpa.sampling.mixture import Mixture
-from nx_gpa.sampling.target import Target
+from nx_gpa.inference.chains import sample
+from nx_gpa.inference.diagnostics import diagnose
+from nx_gpa.inference.mixture import Mixture
+from nx_gpa.inference.target import Target
 from nx_gpa.support.progress import Progress
 
 # Three standard errors of a share, at the 1,000 effective draws that convergence promises.

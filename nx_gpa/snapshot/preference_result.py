@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.data import raised_to, received_edges
-from nx_gpa.fit.families import RULE, make_rule
-from nx_gpa.fit.look_alike import LookAlike, plan_look_alike
-from nx_gpa.fit.low_degrees import free_weights
-from nx_gpa.fit.result import Fit
 from nx_gpa.model.discrete import Conditional, DiscreteLaw, Floats
 from nx_gpa.model.law import DegreeLaw, degree_law
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.steps import tabulate
+from nx_gpa.snapshot.data import raised_to, received_edges
+from nx_gpa.snapshot.families import RULE, make_rule
+from nx_gpa.snapshot.look_alike import LookAlike, plan_look_alike
+from nx_gpa.snapshot.low_degrees import free_weights
+from nx_gpa.snapshot.result import Fit
 from nx_gpa.support.seeds import Seed
 
 _FORMULAS = {

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_gpa.sampling.diagnostics import Diagnostics, diagnose
-from nx_gpa.sampling.proposal import Proposal, Sample, adapt, propose, warm_up
-from nx_gpa.sampling.target import Floats, Target
+from nx_gpa.inference.diagnostics import Diagnostics, diagnose
+from nx_gpa.inference.proposal import Proposal, Sample, adapt, propose, warm_up
+from nx_gpa.inference.target import Floats, Target
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.fit.data import MOST_MIN_DEGREE, checked_draws, require_fittable
-from nx_gpa.fit.priors import Density, log_exponential, log_whole, normal
-from nx_gpa.fit.result import Fit, sampled_fields
+from nx_gpa.inference.chains import sample
+from nx_gpa.inference.target import Target
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.zipf_igp import ZipfIGP, ZipfLikelihood
-from nx_gpa.sampling.chains import sample
-from nx_gpa.sampling.target import Target
+from nx_gpa.snapshot.data import MOST_MIN_DEGREE, checked_draws, require_fittable
+from nx_gpa.snapshot.priors import Density, log_exponential, log_whole, normal
+from nx_gpa.snapshot.result import Fit, sampled_fields
 from nx_gpa.support.checks import whole_number
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer

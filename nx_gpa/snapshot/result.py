@@ -11,11 +11,11 @@ import numpy as np
 
 from nx_gpa import __version__
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.archive import write_archive
-from nx_gpa.fit.check import REPLICATES, Check, check_grid, check_survival, resample
+from nx_gpa.inference.chains import Posterior
+from nx_gpa.inference.diagnostics import Diagnostics
 from nx_gpa.model.discrete import DiscreteLaw, Floats
-from nx_gpa.sampling.chains import Posterior
-from nx_gpa.sampling.diagnostics import Diagnostics
+from nx_gpa.snapshot.archive import write_archive
+from nx_gpa.snapshot.check import REPLICATES, Check, check_grid, check_survival, resample
 from nx_gpa.support.checks import GPAWarning
 
 if TYPE_CHECKING:

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.data import received_edges
-from nx_gpa.fit.low_degrees import free_weights
 from nx_gpa.generate.graphs import GraphMaker
 from nx_gpa.generate.growth import grow_edges
 from nx_gpa.generate.plan import Plan, make_plan, node_count
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.weights import Rule
+from nx_gpa.snapshot.data import received_edges
+from nx_gpa.snapshot.low_degrees import free_weights
 from nx_gpa.support.seeds import Seed, make_rng
 
 _CLOSE_ENOUGH = 0.02

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import nx_gpa
-from nx_gpa.fit import finite_size, preference
+from nx_gpa.snapshot import finite_size, preference
 
 RULE = nx_gpa.PowerLinear(alpha=0.5, epsilon=0.5, k0=20, beta=1.5)
 COUNTS = nx_gpa.gpa_degrees(10_000, RULE, 3, seed=1)

@@ -4,11 +4,11 @@ import os
 from dataclasses import fields
 
 from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.fit.archive import damaged, read_archive
-from nx_gpa.fit.preference_result import PreferenceFit
-from nx_gpa.fit.result import Fit
-from nx_gpa.fit.zipf_igp import ZipfIGPFit
-from nx_gpa.sampling.diagnostics import Diagnostics
+from nx_gpa.inference.diagnostics import Diagnostics
+from nx_gpa.snapshot.archive import damaged, read_archive
+from nx_gpa.snapshot.preference_result import PreferenceFit
+from nx_gpa.snapshot.result import Fit
+from nx_gpa.snapshot.zipf_igp import ZipfIGPFit
 
 _MODELS: dict[str, type[Fit]] = {kind.model: kind for kind in (PreferenceFit, ZipfIGPFit)}
 

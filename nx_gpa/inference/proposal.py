@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_gpa.sampling.mixture import Mixture
-from nx_gpa.sampling.target import Floats, Target, log_mean_exp, soften
-from nx_gpa.sampling.tempering import Islands, temper
+from nx_gpa.inference.mixture import Mixture
+from nx_gpa.inference.target import Floats, Target, log_mean_exp, soften
+from nx_gpa.inference.tempering import Islands, temper
 
 # Tempering gets the mass of an island right to a few log units, so none within this is written off.
 _CONTENDING = 20.0
