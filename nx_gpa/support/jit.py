@@ -23,9 +23,15 @@ def kernel(function: Callable[..., Any]) -> Any:
         return _njit(nogil=True, **_SETTINGS)(function)
 
 
-def helper(function: Callable[..., Any] | None = None, *, inline: bool = True) -> Any:
-    """Compile a function that only kernels call, by default into the body of its caller."""
-    compiler = _njit(no_cpython_wrapper=True, forceinline=inline, **_SETTINGS)
+def helper(
+    function: Callable[..., Any] | None = None, *, inline: bool = True, any_order: bool = False
+) -> Any:
+    """Compile a function that only kernels call, by default into the body of its caller.
+
+    With `any_order`, its sums may be reordered, so that a loop can take several terms at once.
+    """
+    fastmath = {"reassoc", "contract"} if any_order else False
+    compiler = _njit(no_cpython_wrapper=True, forceinline=inline, fastmath=fastmath, **_SETTINGS)
     return compiler if function is None else compiler(function)
 
 
