@@ -29,7 +29,7 @@ _HOMES = {
     "ZipfIGP": "model.zipf_igp",
     "ZipfIGPFit": "snapshot.zipf_igp",
     "fit_zipf_igp": "snapshot.zipf_igp",
-    "load_fit": "snapshot.loading",
+    "load_fit": "loading",
     "plot_posteriors": "plotting.fits",
     "plot_preference": "plotting.fits",
     "plot_survival": "plotting.fits",

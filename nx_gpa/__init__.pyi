@@ -10,6 +10,7 @@ from nx_gpa.degrees.inputs import degree_counts as degree_counts
 from nx_gpa.generate.generators import gpa_degrees as gpa_degrees
 from nx_gpa.generate.generators import gpa_edges as gpa_edges
 from nx_gpa.generate.generators import gpa_graph as gpa_graph
+from nx_gpa.loading import load_fit as load_fit
 from nx_gpa.model.law import DegreeLaw as DegreeLaw
 from nx_gpa.model.law import degree_law as degree_law
 from nx_gpa.model.preference import Linear as Linear
@@ -22,7 +23,6 @@ from nx_gpa.plotting.fits import plot_preference as plot_preference
 from nx_gpa.plotting.fits import plot_survival as plot_survival
 from nx_gpa.plotting.fits import plot_traces as plot_traces
 from nx_gpa.snapshot.check import Check as Check
-from nx_gpa.snapshot.loading import load_fit as load_fit
 from nx_gpa.snapshot.preference import fit_preference as fit_preference
 from nx_gpa.snapshot.preference_result import PreferenceFit as PreferenceFit
 from nx_gpa.snapshot.priors import Priors as Priors

@@ -18,23 +18,23 @@ from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.files.reader import check_reading, read_degrees
 from nx_gpa.degrees.inputs import degree_counts
 from nx_gpa.snapshot.families import RULE
-from nx_gpa.snapshot.preference import check_options, fit_preference
+from nx_gpa.snapshot.preference import fit_preference, options_of
 from nx_gpa.snapshot.preference_result import PreferenceFit
-from nx_gpa.snapshot.result import format_number
+from nx_gpa.snapshot.text import MOST_EXPONENT
 from nx_gpa.support.checks import GPAWarning, whole_number
 from nx_gpa.support.progress import Progress
+from nx_gpa.support.report import format_interval
 from nx_gpa.support.seeds import Seed, seed_integer
 from nx_gpa.support.threads import one_thread
 
-_ESTIMATES = [
-    name + end for name in (*RULE, "xi", "tail_index", "gamma") for end in ("", "_lower", "_upper")
-]
+_ENDS = ("", "_lower", "_upper")
+_ESTIMATES = [name + end for name in (*RULE, "xi", "tail_index", "gamma") for end in _ENDS]
 _COLUMNS = {
     **{"nodes": "Int64", "max_degree": "Int64", "directed": "boolean", "degree": "string"},
     **{"offset": "Int64", "min_degree": "Int64", "family": "string", "probability": "float64"},
-    "finite_size": "boolean",
+    **{"formula": "string", "finite_size": "boolean"},
     **dict.fromkeys([*_ESTIMATES, "ks", "p_value"], "float64"),
-    **{"fits": "boolean", "converged": "boolean", "seed": "object"},
+    **{"fits": "boolean", "check": "string", "converged": "boolean", "seed": "object"},
     **{"notes": "string", "error": "string"},
 }
 # Less work than this ends sooner than worker processes start.
@@ -60,10 +60,11 @@ class Outcome(NamedTuple):
             family, check = max(fit.families, key=fit.families.__getitem__), fit.check()
             row.update(offset=fit.offset, min_degree=fit.min_degree, family=family)
             row.update(probability=fit.families[family], finite_size=bool(fit.finite_size))
-            intervals = [value for name in _ESTIMATES[::3] for value in fit.interval(name)]
-            row.update(zip(_ESTIMATES, intervals, strict=True))
-            if family != "power-linear":  # With no bend, the draws of k0 only repeat its prior.
-                row.update(k0=None, k0_lower=None, k0_upper=None)
+            row.update(formula=fit.formula, check=check.verdict)
+            # With no bend, the draws of k0 only repeat its prior.
+            known = {*fit.draws, "gamma"} - ({"k0"} if fit.threshold is None else set())
+            for name in known.intersection(_ESTIMATES):
+                row.update(zip((name + end for end in _ENDS), fit.interval(name), strict=True))
             row.update(ks=check.ks, p_value=check.p_value, fits=check.fits, converged=fit.converged)
         return row
 
@@ -105,10 +106,10 @@ class ManyFits:
         if len(fitted):
             brief = fitted[["nodes", "degree", "min_degree", "family"]].fillna({"degree": ""})
             brief["gamma [95%]"] = [
-                "{} [{}, {}]".format(*map(format_number, fit.interval("gamma")))
-                for fit in self.fits.values()
+                format_interval(fit.interval("gamma"), MOST_EXPONENT) for fit in self.fits.values()
             ]
-            brief[["fits", "converged"]] = fitted[["fits", "converged"]]
+            brief["check"] = fitted["formula"].fillna("smooth") + ": " + fitted["check"]
+            brief["converged"] = fitted["converged"]
             lines.append(brief.to_string(index_names=False))
         failures = [f"{name}: {error}" for name, error in self.table["error"].dropna().items()]
         return "\n".join(lines + failures)
@@ -169,7 +170,7 @@ def fit_many(
     'all 50 nodes have degree 2, as in a regular graph, ...'
     """
     check_reading(kind, directed, degree, multigraph)
-    check_options(**options)
+    options_of(**options)
     if n_jobs is not None and not whole_number("n_jobs", n_jobs, least=-joblib.cpu_count()):
         raise ValueError("n_jobs must be a number of cores, or -1 for all; got 0")
     named, seed = _named(named_data), seed_integer(seed)

@@ -19,8 +19,8 @@ _READING = ("kind", "directed", "degree", "multigraph")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
 @click.option(
     "--family",
-    type=click.Choice(["auto", "power-linear", "linear", "power", "uniform"]),
-    help="The rules to consider. auto weighs power-linear against linear.",
+    type=click.Choice(["auto", "power-linear", "linear", "power", "uniform", "smooth"]),
+    help="The rules to consider. auto weighs power-linear, linear, smooth and a pure power law.",
 )
 @click.option("--offset", type=number, help="The degree that nodes arrive with.")
 @click.option("--tree", is_flag=True, help="Use the likelihood for trees, as in the paper.")
@@ -73,16 +73,17 @@ def _fit_report(many: Any, alone: bool, as_json: bool, as_csv: bool) -> str:
     if as_csv:
         return csv_text(table)
     if alone:
-        return f"{with_flags(repr(*many.fits.values()))}\n  seed    {many.seed}"
+        return f"{with_flags(repr(*many.fits.values()))}\n  seed     {many.seed}"
     return repr(replace(many, table=table))
 
 
 def _fit_alone(file: str, options: dict[str, Any]) -> Any:
     """Fit one file on all cores, and let a failure end the command."""
-    from nx_gpa.batch import ManyFits, Outcome, check_options
+    from nx_gpa.batch import ManyFits, Outcome
+    from nx_gpa.snapshot.preference import options_of
 
     reading = _take_reading(options)
-    check_options(**options)
+    options_of(**options)
     result = nx_gpa.fit_preference(nx_gpa.read_degrees(file, **reading), **options)
     return ManyFits.of({file: Outcome(result.degrees, result)}, result.seed)
 

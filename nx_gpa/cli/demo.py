@@ -19,7 +19,7 @@ _EDGES_PER_NODE = 3
 @click.option("--seed", type=int, default=1, show_default=True, help="Another seed, another graph.")
 def demo(nodes: int, seed: int) -> None:
     """Grow a graph by a known rule, and learn the rule back."""
-    from nx_gpa.snapshot.result import format_number
+    from nx_gpa.support.report import format_number
 
     nodes = whole_number("n", nodes, least=1000)
     b = nx_gpa.PowerLinear(**_RULE)

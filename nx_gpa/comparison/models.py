@@ -18,16 +18,16 @@ from nx_gpa.comparison.laws import (
 )
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.inference.maximum import maximise
+from nx_gpa.inference.posterior import Interval
 from nx_gpa.model.discrete import DiscreteLaw, Floats
 from nx_gpa.snapshot.data import require_fittable
-from nx_gpa.snapshot.preference import PreferenceProblem, fit_preference
+from nx_gpa.snapshot.preference import fit_preference, options_of
 from nx_gpa.snapshot.preference_result import PreferenceFit, fitted_law
-from nx_gpa.snapshot.priors import Priors
+from nx_gpa.snapshot.problem import PreferenceProblem
 from nx_gpa.snapshot.result import Fit
 from nx_gpa.snapshot.zipf_igp import fit_zipf_igp, zipf_law, zipf_targets
 from nx_gpa.support.checks import GPAWarning
 
-Interval = tuple[float, float, float]
 # What data that do not suit a model can raise. Anything else is a bug, and is not caught.
 FAILURES = (ValueError, ArithmeticError)
 _NO_INTERVAL = (math.nan, math.nan, math.nan)
@@ -96,8 +96,8 @@ def _gpa(family: str, contest: Contest, rng: np.random.Generator) -> Entry:
         contest.offset,
         contest.lowest,
     )
-    problem = PreferenceProblem(counts, offset, lowest, False, Priors())
-    target = problem.targets(family, problem.lowest)[family]
+    problem = PreferenceProblem(counts, options_of(family=family, offset=offset, min_degree=lowest))
+    target = problem.targets(problem.starts[0])[family]
     fit = contest.gpa_fit
     if family != "power-linear" or fit is None or fit.min_degree != lowest:
         fit = quietly(

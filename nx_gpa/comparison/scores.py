@@ -11,6 +11,7 @@ from nx_gpa.comparison.laws import log_likelihood
 from nx_gpa.comparison.models import Contest, Entry
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.model.discrete import DiscreteLaw
+from nx_gpa.model.exponents import gamma_of
 from nx_gpa.snapshot.check import check_law
 from nx_gpa.support.progress import Progress
 
@@ -77,7 +78,7 @@ def vuong(law: DiscreteLaw, other: DiscreteLaw, nodes: DegreeCounts) -> tuple[fl
 def _row(entry: Entry, contest: Contest) -> dict[str, Any]:
     check = check_law(contest.nodes, entry.law, np.random.default_rng(contest.seed))
     complaint = entry.posterior and entry.posterior.diagnostics.complaint
-    gammas = [math.inf if xi <= 0 else 1 + 1 / xi for xi in entry.xi]
+    gammas = gamma_of(entry.xi).tolist()
     return {
         "log_likelihood": log_likelihood(entry.law, contest.nodes),
         "parameters": entry.parameters,

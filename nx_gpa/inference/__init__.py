@@ -1,1 +1,1 @@
-"""A sampler and diagnostics that know no model."""
+"""Posteriors, and two ways to reach them, by MCMC and by Laplace's method. None knows a model."""

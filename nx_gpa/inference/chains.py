@@ -2,15 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from nx_gpa.inference.diagnostics import Diagnostics, diagnose
+from nx_gpa.inference.diagnostics import diagnose
+from nx_gpa.inference.posterior import Posterior, shares_of
 from nx_gpa.inference.proposal import Proposal, Sample, adapt, propose, warm_up
-from nx_gpa.inference.target import Floats, Target
+from nx_gpa.inference.target import Floats, Target, log_mean_exp
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
 
@@ -22,30 +22,6 @@ _EFFORTS = (1, 2, 3, 4)
 _MOST_THINNING = 12
 
 
-@dataclass(frozen=True)
-class Posterior:
-    """Draws by name, each of shape (chain, draw), and what was learnt about each target."""
-
-    draws: dict[str, Floats]
-    diagnostics: Diagnostics
-    log_evidences: dict[str, float]
-    estimate: dict[str, float]  # The best point of the likeliest target.
-
-    @property
-    def log_evidence(self) -> float:
-        """The evidence of the average, which gives each target the same prior chance."""
-        values = list(self.log_evidences.values())
-        return float(np.logaddexp.reduce(values) - math.log(len(values)))
-
-    @property
-    def probabilities(self) -> dict[str, float]:
-        return dict(
-            zip(
-                self.log_evidences, _shares(list(self.log_evidences.values())).tolist(), strict=True
-            )
-        )
-
-
 class _Run(NamedTuple):
     """The chains from one warm-up on one target."""
 
@@ -55,11 +31,16 @@ class _Run(NamedTuple):
     log_evidence: float
 
 
+def chain_length(draws: int) -> int:
+    """Return how long each chain must be to give this many draws in all."""
+    return -(-draws // CHAINS)
+
+
 def sample(
     targets: Mapping[str, Target], draws: int, rng: np.random.Generator, progress: Progress
 ) -> Posterior:
-    """Draw from the average of `targets`, working harder until the chains agree."""
-    length = -(-draws // CHAINS)
+    """Draw from the average of `targets` at even prior odds, working until the chains agree."""
+    length = chain_length(draws)
     earlier: dict[str, list[_Run]] = {name: [] for name in targets}
     for effort in _EFFORTS:
         jobs = [
@@ -112,11 +93,6 @@ def _chain(offered: Sample, first: int, steps: int, rng: np.random.Generator) ->
     return states
 
 
-def _shares(log_evidences: list[float]) -> Floats:
-    weights = np.exp(np.array(log_evidences) - max(log_evidences))
-    return weights / weights.sum()
-
-
 def _combine(
     targets: Mapping[str, Target], runs: dict[str, list[_Run]], rng: np.random.Generator
 ) -> Posterior:
@@ -128,7 +104,7 @@ def _combine(
             rng.choice(
                 len(targets),
                 shape[0] * shape[1] // _WARM_UPS,
-                p=_shares([run.log_evidence for run in side]),
+                p=shares_of([run.log_evidence for run in side]),
             )
             for side in zip(*runs.values(), strict=True)
         ]
@@ -143,6 +119,12 @@ def _combine(
         log_evidences[name] = float(np.logaddexp.reduce(evidences) - math.log(_WARM_UPS))
     likeliest = max(log_evidences, key=log_evidences.__getitem__)
     best = np.concatenate([run.log_posterior for run in runs[likeliest]]).argmax()
-    mode = targets[likeliest].parameters(points[likeliest][[best]], rng)
-    estimate = {name: float(values[0]) for name, values in mode.items()}
-    return Posterior(draws, diagnose(draws), log_evidences, estimate)
+    estimate = targets[likeliest].estimate(points[likeliest][[best]], rng)
+    evidences = list(log_evidences.values())
+    return Posterior(
+        draws=draws,
+        estimate={name: float(values[0]) for name, values in estimate.items()},
+        families=dict(zip(targets, shares_of(evidences).tolist(), strict=True)),
+        log_evidence=float(log_mean_exp(np.array(evidences))),
+        diagnostics=diagnose(draws),
+    )

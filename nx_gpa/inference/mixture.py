@@ -28,14 +28,19 @@ class Mixture:
         sizes = membership.sum(1)
         membership, sizes = membership[sizes > 0], sizes[sizes > 0]
         weights = membership / sizes[:, None]
-        centres = weights @ points
-        offsets = points.T - centres[:, :, None]
-        scales = (offsets * weights[:, None]) @ offsets.transpose(0, 2, 1)
+        # Moments about one origin take a single product of matrices.
+        origin = np.average(weights, axis=0, weights=sizes) @ points
+        offsets = np.ascontiguousarray((points - origin).T)
+        means, dimension = weights @ offsets.T, len(origin)
+        products = (offsets[:, None] * offsets).reshape(dimension**2, len(points))
+        moments = (weights @ products.T).reshape(len(sizes), dimension, dimension)
+        scales = moments - means[:, :, None] * means[:, None]
         if padded:
             few = (weights * weights).sum(1)[:, None, None]
             scales += few * (4 * scales + 0.02 * np.average(scales, axis=0, weights=sizes))
-        scales += np.eye(points.shape[1]) * (1e-7 * scales + 1e-14)
-        return cls(sizes / sizes.sum(), centres, np.linalg.cholesky(scales))
+        # This outweighs the rounding in the difference of moments.
+        scales += np.eye(dimension) * (1e-7 * scales + 1e-12 * moments + 1e-14)
+        return cls(sizes / sizes.sum(), origin + means, np.linalg.cholesky(scales))
 
     @classmethod
     def fit(cls, points: Floats, weights: Floats, size: int, rng: np.random.Generator) -> Self:

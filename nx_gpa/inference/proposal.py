@@ -63,6 +63,13 @@ def warm_up(target: Target, rng: np.random.Generator, effort: int) -> Proposal:
         raise ValueError(
             "no parameters that the priors allow can explain the data; widen the priors"
         )
+    return proposal_from(islands, target, rng, effort)
+
+
+def proposal_from(
+    islands: Islands, target: Target, rng: np.random.Generator, effort: int
+) -> Proposal:
+    """Adapt a mixture to the modes that tempering found."""
     mixture = _cover(islands)
     if target.dimension == 0:
         return Proposal(mixture, propose(target, mixture, rng, 1))

@@ -37,6 +37,10 @@ class Target:
         """Return the named quantities that points stand for."""
         raise NotImplementedError
 
+    def estimate(self, points: Floats, rng: np.random.Generator) -> dict[str, Floats]:
+        """Return `parameters`, with any that were integrated out at their likeliest."""
+        return self.parameters(points, rng)
+
     def log_densities(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the log densities of `start` and of the unnormalised posterior."""
         stop_if_cancelled()
@@ -44,7 +48,9 @@ class Target:
             log_start, log_prior = self.log_priors(points)
             possible = np.isfinite(log_prior)
             log_posterior = np.full(len(points), -np.inf)
-            log_posterior[possible] = log_prior[possible] + self.log_likelihood(points[possible])
+            log_posterior[possible] = log_prior[possible] + self.log_likelihood(
+                points.compress(possible, axis=0)
+            )
         if np.isnan(log_posterior).any():
             raise FloatingPointError(
                 f"the log posterior is NaN at {points[np.isnan(log_posterior)][0]}"

@@ -93,17 +93,20 @@ def _move(
     target: Target, crowd: Floats, left: Floats, low: Floats, high: Floats, rng: np.random.Generator
 ) -> None:
     """Step each point, in place, along the difference of two others on its island."""
-    rows, size, _ = crowd.shape
-    points = crowd[..., :-2]
-    first, second = points[np.arange(rows)[:, None], rng.integers(size, size=(2, rows, size))]
+    rows, size, width = crowd.shape
+    partners = rng.integers(size, size=(2, rows, size)) + size * np.arange(rows)[:, None]
+    first, second = crowd.reshape(-1, width)[:, :-2].take(partners, axis=0)
     # Short steps follow curved ridges; a step of 1 jumps between modes.
-    length = np.minimum(2.0 ** rng.uniform(-3, 0.5, (rows, size, 1)), 1.0)
-    noise = rng.standard_normal(points.shape)
-    proposed = points + length * (first - second) * (1 + 0.05 * noise) + 1e-7 * noise
-    inside = (low <= proposed[..., -1]) & (proposed[..., -1] < high)
-    densities = np.full((rows, size, 2), -np.inf)
-    densities[inside] = np.column_stack(target.log_densities(proposed[inside]))
+    length = np.exp2(np.minimum(rng.uniform(-3, 0.5, (rows, size, 1)), 0))
+    noise = rng.standard_normal(first.shape)
+    moved = crowd[..., :-2] + length * (first - second) * (1 + 0.05 * noise) + 1e-7 * noise
+    inside = np.flatnonzero((low <= moved[..., -1]) & (moved[..., -1] < high))
+    proposed = np.full(crowd.shape, -np.inf)
+    proposed[..., :-2] = moved
+    flat = proposed.reshape(-1, width)
+    flat[inside, -2], flat[inside, -1] = target.log_densities(flat.take(inside, axis=0)[:, :-2])
     with np.errstate(invalid="ignore"):
-        log_ratio = _height(densities, left) - _height(crowd, left)
-    accepted = -rng.standard_exponential((rows, size)) < log_ratio
-    crowd[accepted] = np.concatenate([proposed, densities], axis=-1)[accepted]
+        log_ratio = _height(proposed, left) - _height(crowd, left)
+    np.copyto(
+        crowd, proposed, where=(-rng.standard_exponential((rows, size)) < log_ratio)[..., None]
+    )

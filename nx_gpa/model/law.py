@@ -67,7 +67,7 @@ class DegreeLaw(DiscreteLaw):
         1 + 1 / xi, the exponent of the pmf.
     """
 
-    def __init__(self, b: Rule, steps: Steps, malthusian: float, m: float) -> None:
+    def __init__(self, b: Rule, steps: Steps, malthusian: float, m: float | None = None) -> None:
         self.preference, self.malthusian, self._steps, self._m = b, malthusian, steps, m
         self.xi = steps.slope / malthusian
         self.tail_index = 1 / self.xi if self.xi else math.inf
@@ -75,8 +75,11 @@ class DegreeLaw(DiscreteLaw):
         self._falls, self._log_reach = _descent(steps, malthusian)
 
     def mean(self) -> float:
-        """Return the mean, which is m."""
-        return self._m
+        """Return the mean, which is m. It is infinite for a fitted law with xi of 1 or more."""
+        if self._m is not None:
+            return self._m
+        gap = self.malthusian - self._steps.slope
+        return math.exp(_log_mean(self._steps, math.log(gap))) if gap > 0 else math.inf
 
     def omega(self, k: ArrayLike) -> Any:
         """Return Shimura's Omega(F, k), which tends to xi as k grows."""
@@ -128,7 +131,7 @@ class DegreeLaw(DiscreteLaw):
 
     def __repr__(self) -> str:
         return (
-            f"DegreeLaw({self.preference!r}, m={self._m:g}): "
+            f"DegreeLaw({self.preference!r}, m={self.mean():g}): "
             f"malthusian={self.malthusian:.6g}, xi={self.xi:.4g}, tail_index={self.tail_index:.4g}"
         )
 
@@ -185,25 +188,29 @@ def _log_remainder(x: Floats) -> Floats:
         return np.where(x > 1e3, 0.5 - (1 / 12 - 1 / (24 * x)) / x, 1 / np.log1p(1 / x) - x)
 
 
+def _log_mean(steps: Steps, log_gap: float) -> float:
+    """Return the log of the law's mean, given log(lambda - slope)."""
+    starts, weights, slope = steps
+    falls, log_reach = _descent(steps, slope + math.exp(log_gap))
+    falls = np.clip(falls[:-1], 1e-300, 700)
+    on_steps = np.exp(log_reach[:-1]) * -np.expm1(-falls * np.diff(starts)) / np.expm1(falls)
+    on_line = log_reach[-1] + math.log(weights[-1]) - log_gap if weights[-1] else -math.inf
+    return float(np.logaddexp(math.log(on_steps.sum() + 1e-300), on_line))
+
+
 def _solve_malthusian(steps: Steps, m: float) -> float:
     """Find the lambda at which the survival sums to m, through log(lambda - slope)."""
     from scipy.optimize import brentq
 
     starts, weights, slope = steps
-    capped = weights[-1] == 0
-    if capped and starts[-1] <= m:
+    if weights[-1] == 0 and starts[-1] <= m:
         raise ValueError(
             f"b({starts[-1]:.0f}) is 0, so no node receives more than {starts[-1]:.0f} edges and "
             f"the mean cannot be m = {m:g}; raise the cap or lower m"
         )
-    widths = np.diff(starts)
 
     def log_excess(log_gap: float) -> float:
-        falls, log_reach = _descent(steps, slope + math.exp(log_gap))
-        falls = np.clip(falls[:-1], 1e-300, 700)
-        on_steps = np.exp(log_reach[:-1]) * -np.expm1(-falls * widths) / np.expm1(falls)
-        on_line = -math.inf if capped else log_reach[-1] + math.log(weights[-1]) - log_gap
-        return float(np.logaddexp(math.log(on_steps.sum() + 1e-300), on_line)) - math.log(m)
+        return _log_mean(steps, log_gap) - math.log(m)
 
     # Below this, the gap no longer changes lambda.
     floor = math.log(slope) - 40 if slope else -_LOG_LARGEST

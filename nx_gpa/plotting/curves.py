@@ -1,6 +1,7 @@
 """Data and credible bands against degree, on logarithmic axes."""
 
 import zlib
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,8 +9,9 @@ from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
 from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.inference.posterior import LEVELS
 from nx_gpa.model.discrete import Floats
-from nx_gpa.plotting.style import DATA_COLOR, log_axes, next_line
+from nx_gpa.plotting.style import BACKDROP_COLOR, DATA_COLOR, log_axes, next_line
 
 _LEAST_POOL = 10
 _LEAST_POOL_WIDTH = 0.15
@@ -33,7 +35,10 @@ def draw_points(
         return
     log_axes(ax, x.min(initial=1))
     color, alpha = (color, 0.4) if drawn else (DATA_COLOR, 1)
-    for part, face, name in ((x >= lowest, color, label), (x < lowest, "white", "not fitted")):
+    for part, face, name in (
+        (x >= lowest, color, label),
+        (x < lowest, "white", "below min_degree"),
+    ):
         if part.any():
             (dots,) = ax.plot(x[part], y[part], "o", color=color, alpha=alpha, gid=gid)
             dots.set(markersize=4.5, markerfacecolor=face, markeredgewidth=0.8)
@@ -56,13 +61,26 @@ def draw_band(
     ax: Axes, x: Floats, rows: Floats, label: str | None, color: ColorType | None = None
 ) -> Line2D:
     """Draw the median of rows of draws, within their 95% band. One row gives a bare line."""
-    log_axes(ax, x[0])
     shown = np.clip(np.atleast_2d(rows), 1e-100, 1e100)
-    lower, median, upper = np.quantile(shown, [0.025, 0.5, 0.975], axis=0)
-    (line,) = ax.plot(x, median, label=label, zorder=3, **next_line(ax, color))
-    if len(shown) > 1:
-        ax.fill_between(x, lower, upper, color=line.get_color(), alpha=0.25, linewidth=0)
+    levels = LEVELS if len(shown) > 1 else LEVELS[:1]
+    return draw_interval(ax, x, np.quantile(shown, levels, axis=0), label, color)
+
+
+def draw_interval(
+    ax: Axes, x: Floats, interval: Floats, label: str | None, color: ColorType | None = None
+) -> Line2D:
+    """Draw the first row as a line, within a band between the other two if there are any."""
+    log_axes(ax, x[0])
+    (line,) = ax.plot(x, interval[0], label=label, zorder=3, **next_line(ax, color))
+    if len(interval) > 1:
+        ax.fill_between(x, *interval[1:], color=line.get_color(), alpha=0.25, linewidth=0)
     return line
+
+
+def draw_backdrop(ax: Axes, x: Floats, lower: Floats, upper: Floats, label: str) -> None:
+    """Shade a band behind everything else."""
+    look: dict[str, Any] = {"color": BACKDROP_COLOR, "linewidth": 0, "zorder": 0.8}
+    ax.fill_between(x, lower, upper, label=label, gid="backdrop", alpha=0.55, **look)
 
 
 def draw_sample_range(

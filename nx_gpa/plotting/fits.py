@@ -1,5 +1,6 @@
 """The panels of a Bayesian fit, and the figure that holds them all."""
 
+import textwrap
 from collections.abc import Sequence
 from typing import Any, Protocol
 
@@ -17,6 +18,9 @@ from nx_gpa.plotting.marginals import SYMBOLS, draw_posterior, draw_traces
 from nx_gpa.support.checks import one_of
 
 AxesArray = Axes | Sequence[Axes] | NDArray[Any]
+_THIN: dict[str, Any] = {"color": "0.1", "linewidth": 0.8, "linestyle": (0, (3, 2)), "zorder": 4}
+# At a k that no node has, b has no upper bound. The smooth band is cut at this times the top point.
+_BAND_ABOVE_DATA = 30
 
 
 class Plottable(Protocol):
@@ -56,9 +60,15 @@ def plot_fit(fit: Plottable, title: str | None = None) -> Figure:
         plot_posteriors(fit, posteriors, names=names)
         plot_traces(fit, traces, names=names)
     verdict = repr(fit.check()) + ("" if fit.converged else "; the chains have not converged")
+    if _is_averaged(fit):
+        verdict = f"{_formula_name(fit)}: {verdict}"
     style.set_title(figure, fit.title if title is None else title)
     trusted = fit.check().fits and fit.converged
-    top.suptitle(verdict, size="medium", **({} if trusted else {"color": "#a00", "weight": "bold"}))
+    top.suptitle(
+        textwrap.fill(verdict, 100),
+        size="medium",
+        **({} if trusted else {"color": "#a00", "weight": "bold"}),
+    )
     return figure
 
 
@@ -72,8 +82,9 @@ def plot_survival(
     """Draw the share of all nodes with each degree or more, and the fit with its 95% band.
 
     The dark band is for the law. The pale one is where this many nodes drawn from it would lie.
-    Degrees that were not fitted are hollow, and a dotted line marks where the tail begins. If some
-    nodes have degree 0, the axis is linear from 0 to 1.
+    For a default preference fit, both come from the average over all rules, and a thin line shows
+    the rule with a formula. Degrees below ``min_degree`` are hollow, and a dotted line marks where
+    the tail begins. If some nodes have degree 0, the axis is linear from 0 to 1.
 
     Parameters
     ----------
@@ -99,7 +110,7 @@ def plot_survival(
     >>> ax.get_legend_handles_labels()[1]
     ['data', 'fit, with 95% band', '95% range of a sample', 'uniform (does not fit)']
     """
-    name = _legend_name(fit, label)
+    _require_fit(fit)
     ax = style.panel(ax)
     color = style.next_line(ax, color)["color"]
     share = fit.fitted.n_nodes / fit.degrees.n_nodes
@@ -107,8 +118,14 @@ def plot_survival(
     curves.draw_survival(ax, fit.degrees, fit.min_degree if share < 1 else 0, color)
     degrees = curves.curve_degrees(fit.min_degree, fit.degrees.degrees[-1])
     rows = fit.survival_draws(degrees - 1)
-    curves.draw_band(ax, degrees, share * rows, name, color)
-    curves.draw_sample_range(ax, degrees, rows, fit.fitted.n_nodes, share, color)
+    if _is_averaged(fit):
+        _draw_average(ax, fit, label, color)
+        name = _with_doubts(fit, _formula_name(fit, label))
+        ax.plot(degrees, np.maximum(share * np.median(rows, 0), 1e-100), label=name, **_THIN)
+    else:
+        name = _with_doubts(fit, "fit, with 95% band" if label is None else label)
+        curves.draw_band(ax, degrees, share * rows, name, color)
+        curves.draw_sample_range(ax, degrees, rows, fit.fitted.n_nodes, share, color)
     if fit.threshold is not None:
         offset = getattr(fit, "offset", 0)
         symbol = SYMBOLS["k0" if _has_rule(fit) else "u"] + (f" + {offset:,}" if offset else "")
@@ -117,13 +134,22 @@ def plot_survival(
     return ax
 
 
+def _draw_average(ax: Axes, fit: Any, label: str | None, color: ColorType) -> None:
+    survival = fit.average_survival.with_observed_below(fit.degrees)
+    degrees = curves.curve_degrees(*fit.degrees.degrees[[0, -1]])
+    rows = np.exp(survival.log_at_least(degrees))
+    curves.draw_band(ax, degrees, rows, "fit, with 95% band" if label is None else label, color)
+    curves.draw_sample_range(ax, degrees, rows, fit.degrees.n_nodes, 1.0, color)
+
+
 def plot_preference(
     fit: Any, ax: Axes | None = None, *, label: str | None = None, color: ColorType | None = None
 ) -> Axes:
     """Draw b(k) / lambda with its 95% band, beside an estimate that assumes no family of rules.
 
     The data tell this ratio far better than the scale of b. The raw estimate is the number of
-    nodes above k over the number at k, with sparse values of k pooled.
+    nodes above k over the number at k, with sparse values of k pooled. If the fit has both a
+    rule with a formula and a smooth rule, the smooth one's band lies behind.
 
     Parameters
     ----------
@@ -143,7 +169,7 @@ def plot_preference(
     >>> nx_gpa.plot_preference(fit).get_xlabel()
     '$k$ = degree - 2'
     """
-    name = _legend_name(fit, label)
+    _require_fit(fit)
     if not _has_rule(fit):
         raise TypeError(f"a {fit.title} has no preference function; use plot_survival")
     ax = style.panel(ax)
@@ -152,10 +178,20 @@ def plot_preference(
     raw = curves.raw_preference(fit.received, lowest)
     curves.draw_points(ax, fit.received, *raw, lowest, "raw estimate", color)
     k = curves.curve_degrees(lowest, fit.received.degrees[-1])
-    every = 1 + fit.draws["xi"].size // 4001
-    draws = {name: values.reshape(-1, 1)[::every] for name, values in fit.draws.items()}
-    weights = power_linear(k, draws["alpha"], draws["epsilon"], draws["k0"], draws["beta"])
-    curves.draw_band(ax, k, weights / draws["malthusian"], name, color)
+    name = _with_doubts(fit, f"{_formula_name(fit)}, with 95% band" if label is None else label)
+    ceiling = _BAND_ABOVE_DATA * raw[1].max()
+    if fit.formula:
+        every = 1 + fit.draws["xi"].size // 4001
+        draws = {name: values.reshape(-1, 1)[::every] for name, values in fit.draws.items()}
+        weights = power_linear(k, draws["alpha"], draws["epsilon"], draws["k0"], draws["beta"])
+        curves.draw_band(ax, k, weights / draws["malthusian"], name, color)
+    else:
+        band = fit.smooth_band(k).clip(upper=ceiling)
+        curves.draw_interval(ax, k, band.to_numpy().T, name, color)
+    if _is_averaged(fit):
+        band = fit.smooth_band().clip(upper=ceiling)
+        name = "smooth rule's 95% band" if label is None else f"{label}: smooth rule"
+        curves.draw_backdrop(ax, band.index, band["lower"], band["upper"], name)
     if fit.threshold is not None:
         curves.mark_threshold(ax, fit.threshold - fit.offset, SYMBOLS["k0"], color)
     ax.set_xlabel(f"$k$ = {fit.degrees.label}" + (f" - {fit.offset:,}" if fit.offset else ""))
@@ -236,7 +272,16 @@ def plot_traces(
 
 
 def _has_rule(fit: Plottable) -> bool:
-    return "malthusian" in fit.draws
+    return hasattr(fit, "formula")
+
+
+def _is_averaged(fit: Any) -> bool:
+    return _has_rule(fit) and fit.formula is not None and fit.average_survival is not None
+
+
+def _formula_name(fit: Any, label: str | None = None) -> str:
+    name = f"{fit.formula or 'smooth'} rule"
+    return name if label is None else f"{label}: {name}"
 
 
 def _require_fit(fit: Any) -> None:
@@ -246,10 +291,9 @@ def _require_fit(fit: Any) -> None:
         )
 
 
-def _legend_name(fit: Plottable, label: str | None) -> str:
-    _require_fit(fit)
-    doubts = ["does not fit"] * (not fit.check().fits) + ["not converged"] * (not fit.converged)
-    name = "fit, with 95% band" if label is None else label
+def _with_doubts(fit: Plottable, name: str) -> str:
+    check = fit.check()
+    doubts = [check.verdict] * (not check.fits) + ["not converged"] * (not fit.converged)
     return f"{name} ({', '.join(doubts)})" if doubts else name
 
 

@@ -13,6 +13,7 @@ from matplotlib.typing import ColorType
 
 # The data are pale and the fits dark, and fits differ in dashes too, so that all survives in grey.
 DATA_COLOR = "0.6"
+BACKDROP_COLOR = "#f0c25a"
 COLORS = ("#08407a", "#d55e00", "#00795c", "#b0479a", "#222222", "#3f9bd8", "#8a6d00")
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)), (0, (8, 2)))
 AS_TYPED: dict[str, Any] = {"parse_math": False, "usetex": False}

@@ -1,6 +1,6 @@
 """Does a model fit? A posterior predictive test, with effect sizes to tell close from wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,6 +11,10 @@ REPLICATES = 400
 LEAST_P_VALUE = 0.01
 MOST_KS = 0.025
 MOST_TAIL_RATIO = 2.0
+# On fewer nodes, a law that misplaces a sixth of them would pass.
+LEAST_NODES_TO_TELL = 100
+# A lead in log likelihood that chance gives the wrong law less than once in 100 times.
+_CLEAR_LEAD = 5.0
 
 
 @dataclass(frozen=True, repr=False)
@@ -26,28 +30,53 @@ class Check:
         once two standard errors are taken off the larger. At least 1.
     p_value : float
         How often data replicated from the fit lie as far from it, in the body or in the tail.
+    like_random_graph : bool
+        Whether a Poisson law, which is what random links give, explains these nodes clearly better.
+    too_few_nodes : bool
+        Whether passing would mean little: there are under 100 nodes, or they do not tell the model
+        from a Poisson law.
     """
 
     ks: float
     tail_ratio: float
     p_value: float
+    like_random_graph: bool = False
+    too_few_nodes: bool = False
+
+    @property
+    def verdict(self) -> str:
+        """One of "fits", "close", "does not fit" and "too few nodes".
+
+        The model fits if ``p_value >= 0.01``. On millions of nodes every model is rejected, so it
+        counts as close if ``ks <= 0.025`` and ``tail_ratio <= 2``.
+        """
+        exact = self.p_value >= LEAST_P_VALUE
+        close = self.ks <= MOST_KS and self.tail_ratio <= MOST_TAIL_RATIO
+        if self.like_random_graph or not (exact or close):
+            return "does not fit"
+        return "too few nodes" if self.too_few_nodes else "fits" if exact else "close"
 
     @property
     def fits(self) -> bool:
-        """True if ``p_value >= 0.01``, or else if ``ks <= 0.025`` and ``tail_ratio <= 2``.
+        """True if the verdict is "fits" or "close"."""
+        return self.verdict in ("fits", "close")
 
-        On millions of nodes every model is rejected, so a close one still counts as fitting.
-        """
-        close = self.ks <= MOST_KS and self.tail_ratio <= MOST_TAIL_RATIO
-        return self.p_value >= LEAST_P_VALUE or close
+    @property
+    def sentence(self) -> str:
+        """The verdict in words."""
+        if self.like_random_graph:
+            return "the model does not fit: the degrees are more like those of a random graph"
+        return {
+            "fits": "the model fits",
+            "close": "the model is close, though not exact",
+            "does not fit": "the model does not fit",
+            "too few nodes": "too few nodes to tell whether the model is right",
+        }[self.verdict]
 
     def __repr__(self) -> str:
-        verdict = "the model does not fit"
-        if self.fits:
-            exact = self.p_value >= LEAST_P_VALUE
-            verdict = "the model fits" if exact else "the model is close, though not exact"
-        figures = f"KS {self.ks:.3f}, tail ratio {self.tail_ratio:.1f}, p = {self.p_value:.3g}"
-        return f"{verdict} ({figures})"
+        hubs = f", hub count off by a factor of {self.tail_ratio:,.1f}" * (self.tail_ratio >= 1.05)
+        gap = f"{max(100 * self.ks, 0.01):.2g}% of nodes"
+        return f"{self.sentence} (off by at most {gap}{hubs}; p = {self.p_value:.2g})"
 
 
 def degree_grid(lowest: int, highest: float) -> Floats:
@@ -86,6 +115,50 @@ def check_survival(
         max(float(ratio), 1.0),
         min(2 * float(min(chances)), 1.0),
     )
+
+
+def check_draws(
+    fitted: DegreeCounts, grid: Floats, expected: Floats, rng: np.random.Generator
+) -> Check:
+    """Check a posterior, given half as many rows of its survival as `REPLICATES`."""
+    expected = expected.repeat(2, axis=0)
+    check = check_survival(fitted, grid, expected, resample(expected, fitted.n_nodes, rng))
+    return replace(check, too_few_nodes=fitted.n_nodes < LEAST_NODES_TO_TELL)
+
+
+def check_grown(fitted: DegreeCounts, grown_survival: Floats) -> Check:
+    """Check against grown graphs, given a row of degrees and then each graph's survival there."""
+    grid, grown = grown_survival[0], grown_survival[1:]
+    # The data join the average, or they alone could lie where it is zero.
+    average = np.vstack([grown, fitted.survival(grid)]).mean(0)
+    check = check_survival(fitted, grid, np.broadcast_to(average, grown.shape), grown)
+    return replace(check, too_few_nodes=fitted.n_nodes < LEAST_NODES_TO_TELL)
+
+
+def against_random_graph(check: Check, fitted: DegreeCounts, law: DiscreteLaw) -> Check:
+    """Add how a law does beside the likeliest Poisson law on the same support.
+
+    Over a few degrees, any falling law passes a general test. One aimed at this rival is sharper.
+    """
+    lead = law.logpmf(fitted.degrees) @ fitted.counts - _poisson_log_likelihood(fitted, law.lowest)
+    return replace(
+        check,
+        like_random_graph=bool(lead < -_CLEAR_LEAD),
+        too_few_nodes=check.too_few_nodes or bool(abs(lead) <= _CLEAR_LEAD),
+    )
+
+
+def _poisson_log_likelihood(fitted: DegreeCounts, lowest: int) -> float:
+    """Return the maximum for a Poisson law that is cut off below `lowest`."""
+    from scipy.special import gammainc, gammaln
+
+    low, high = np.log(fitted.mean) + np.array([-10, 0])
+    for _ in range(6):  # Each round narrows the search for the log rate 25 times.
+        log_rates, step = np.linspace(low, high, 51, retstep=True)
+        kept = gammainc(lowest, np.exp(log_rates)) if lowest else 1.0
+        values = fitted.mean * log_rates - np.exp(log_rates) - np.log(np.maximum(kept, 1e-300))
+        low, high = log_rates[values.argmax()] + np.array([-step, step])
+    return float(fitted.n_nodes * values.max() - gammaln(fitted.degrees + 1.0) @ fitted.counts)
 
 
 def check_law(fitted: DegreeCounts, law: DiscreteLaw, rng: np.random.Generator) -> Check:

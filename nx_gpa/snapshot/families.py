@@ -9,6 +9,8 @@ import numpy as np
 
 from nx_gpa.inference.target import Target
 from nx_gpa.model.discrete import Floats
+from nx_gpa.model.exponents import tail_draws
+from nx_gpa.model.likelihood import Likelihood
 from nx_gpa.model.preference import Linear, Power, PowerLinear, Preference, Uniform
 from nx_gpa.snapshot.priors import (
     STUDENT_3,
@@ -23,7 +25,6 @@ from nx_gpa.snapshot.priors import (
 )
 
 RULE = ("alpha", "epsilon", "k0", "beta")
-RuleLikelihood = Callable[[Floats], tuple[Floats, Floats]]
 
 _LEAST_LOG = -200  # A slope that underflowed to 0 would be no power-linear rule.
 _LOG_ALPHA = log_exponential(1.0)
@@ -41,6 +42,11 @@ def make_rule(alpha: float, epsilon: float, k0: float, beta: float, head: Any = 
     return PowerLinear(alpha=alpha, epsilon=epsilon, k0=int(k0), beta=beta, head=head)
 
 
+def rule_of(draw: dict[str, float]) -> Preference:
+    """Return the preference function that a draw stands for."""
+    return make_rule(*(draw[name] for name in RULE))
+
+
 class Family(Target):
     """A set of rules with a prior. Its coordinates are mostly logarithms of the parameters.
 
@@ -48,11 +54,9 @@ class Family(Target):
     prior does not hide the plausible rules, nor a narrow one go unvisited.
     """
 
-    def __init__(
-        self, likelihood: RuleLikelihood, priors: Priors, lowest: int, highest: int
-    ) -> None:
+    def __init__(self, likelihood: Likelihood, priors: Priors, lowest: int, highest: int) -> None:
         self.likelihood, self.priors = likelihood, priors
-        self._score: Callable[[Floats], Floats] = lambda rules: likelihood(rules)[0]
+        self._score: Callable[[Floats], Floats] = likelihood
         self.first_k0, self.k0_weights = k0_weights(priors.k0, lowest, highest)
         self.axes = self._axes()
         self.dimension = len(self.axes)
@@ -107,11 +111,17 @@ class Family(Target):
 
     def parameters(self, points: Floats, rng: np.random.Generator) -> dict[str, Floats]:
         rules = self.rules(points)
-        malthusian = self.likelihood(rules)[1]
-        xi = rules[:, 3] / malthusian
-        with np.errstate(divide="ignore", over="ignore"):
-            tail = {"malthusian": malthusian, "xi": xi, "tail_index": 1 / xi}
-        return dict(zip(RULE, rules.T, strict=True)) | tail
+        return self._named(rules, self.likelihood.malthusian(rules, rng), rng)
+
+    def estimate(self, points: Floats, rng: np.random.Generator) -> dict[str, Floats]:
+        rules = self.rules(points)
+        return self._named(rules, self.likelihood.malthusian(rules), rng)
+
+    def _named(
+        self, rules: Floats, malthusian: Floats, rng: np.random.Generator
+    ) -> dict[str, Floats]:
+        named = dict(zip(RULE, rules.T, strict=True))
+        return named | {"malthusian": malthusian} | tail_draws(named["beta"] / malthusian)
 
 
 def _columns(points: Floats, *values: Any) -> Floats:
@@ -163,10 +173,12 @@ class LinearFamily(Family):
     def rules(self, points: Floats) -> Floats:
         return _columns(points, 1, np.exp(points[:, 0]), 0, 1)
 
-    def parameters(self, points: Floats, rng: np.random.Generator) -> dict[str, Floats]:
+    def _named(
+        self, rules: Floats, malthusian: Floats, rng: np.random.Generator
+    ) -> dict[str, Floats]:
         shares = self.k0_weights / self.k0_weights.sum()
-        k0 = self.first_k0 + rng.choice(len(shares), len(points), p=shares)
-        return super().parameters(points, rng) | {"k0": k0.astype(float)}
+        k0 = self.first_k0 + rng.choice(len(shares), len(rules), p=shares)
+        return super()._named(rules, malthusian, rng) | {"k0": k0.astype(float)}
 
 
 class PowerFamily(Family):

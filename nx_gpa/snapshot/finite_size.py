@@ -72,6 +72,11 @@ class Correction:
         """Whether graphs can be grown that are like the data, within the bound on time."""
         return 0 < self.m < self.n / 4
 
+    @property
+    def m_is_whole(self) -> bool:
+        """Whether each node could have sent the same number of edges, but for a starting clique."""
+        return abs(self.m - round(self.m)) <= 0.001 + 2 * (self.m + 1) ** 2 / self.n
+
     def learn(self, families: Mapping[str, Family], *, screen: bool) -> dict[str, Family] | None:
         """Return the families under their learnt likelihoods.
 

@@ -4,30 +4,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.generate.graphs import GraphMaker
 from nx_gpa.generate.growth import grow_edges
 from nx_gpa.generate.plan import Plan, make_plan, node_count
-from nx_gpa.model.discrete import Floats
-from nx_gpa.model.preference import Preference
 from nx_gpa.model.weights import Rule
 from nx_gpa.snapshot.data import received_edges
 from nx_gpa.snapshot.low_degrees import free_weights
-from nx_gpa.support.seeds import Seed, make_rng
-
-_CLOSE_ENOUGH = 0.02
-_MOST_TRIES = 64
-_MOST_EDGES_TRIED = 4_000_000
+from nx_gpa.support.seeds import Seed
 
 
 @dataclass(frozen=True)
 class LookAlike:
-    """A recipe for `gpa_edges`. With `reversed`, edges point from old to new.
-
-    Chance alone can leave a small graph far from the `original`, so such a graph is redrawn.
-    """
+    """A recipe for `gpa_edges`. With `reversed`, edges point from old to new."""
 
     n: int
     b: Rule
@@ -35,11 +26,11 @@ class LookAlike:
     internal: float
     directed: bool
     reversed: bool
-    original: DegreeCounts
 
     def edges(self, seed: Seed = None, *, multigraph: bool = False) -> NDArray[np.int64]:
         """Return the edges as an (E, 2) array."""
-        return self._grow(make_rng(seed), multigraph)
+        edges = grow_edges(self._plan(seed, multigraph), self.b)
+        return edges[:, ::-1] if self.reversed else edges
 
     def graph(self, seed: Seed = None, create_using: Any = None) -> Any:
         """Return the graph."""
@@ -56,32 +47,27 @@ class LookAlike:
     def _plan(self, seed: Seed, multigraph: bool) -> Plan:
         return make_plan(self.n, self.m, seed, internal=self.internal, multigraph=multigraph)
 
-    def _grow(self, rng: np.random.Generator, multigraph: bool) -> NDArray[np.int64]:
-        edges = grow_edges(self._plan(rng, multigraph), self.b)
-        tries = min(_MOST_TRIES, _MOST_EDGES_TRIED // max(len(edges), 1))
-        if self.n == self.original.n_nodes and tries > 1:
-            distance = self._distance(edges)
-            for _ in range(tries - 1):
-                if distance <= _CLOSE_ENOUGH:
-                    break
-                other = grow_edges(self._plan(rng, multigraph), self.b)
-                if (other_distance := self._distance(other)) < distance:
-                    edges, distance = other, other_distance
-        return edges[:, ::-1] if self.reversed else edges
 
-    def _distance(self, edges: NDArray[np.int64]) -> float:
-        one_way = self.directed and self.original.degree != "total"
-        ends = edges[:, 1] if one_way else edges.ravel()
-        grown = DegreeCounts.from_degrees(np.bincount(ends, minlength=self.n))
-        degrees = np.append(grown.degrees, self.original.degrees)
-        return float(np.abs(grown.survival(degrees) - self.original.survival(degrees)).max())
+@dataclass(frozen=True)
+class _WithHead:
+    """The weights in `head` for the lowest k, and above them `rule` of k - `shift`."""
+
+    head: tuple[float, ...]
+    rule: Rule
+    shift: int
+
+    def __call__(self, k: ArrayLike) -> Any:
+        received = np.asarray(k, dtype=float)
+        listed = np.append(self.head, np.nan)[np.minimum(received, len(self.head)).astype(int)]
+        ruled = self.rule(np.maximum(received - self.shift, 0))
+        return np.where(received < len(self.head), listed, ruled)[()]
 
 
 def plan_look_alike(
     counts: DegreeCounts,
     offset: int,
     min_degree: int,
-    rule: Preference,
+    rule: Rule,
     malthusian: float,
     n: int | None,
 ) -> LookAlike:
@@ -107,14 +93,10 @@ def plan_look_alike(
         m, internal = arrive_with, max(per_node * n / (n - max(arrive_with, 1)) - arrive_with, 0.0)
         internal = internal if internal > 1e-3 * m else 0.0
     lowest, shift = min_degree - arrive_with, offset - arrive_with
-    head = np.array(free_weights(received_edges(counts, arrive_with), lowest, malthusian))
-
-    def b(k: Floats) -> Floats:
-        weights = rule(np.maximum(k - shift, 0))
-        weights[k < lowest] = head[k[k < lowest].astype(int)]
-        return weights
-
-    return LookAlike(n, b, float(m), internal, directed, counts.degree == "out", counts)
+    b = _WithHead(
+        free_weights(received_edges(counts, arrive_with), lowest, malthusian), rule, shift
+    )
+    return LookAlike(n, b, float(m), internal, directed, counts.degree == "out")
 
 
 def _is_graphical(counts: DegreeCounts) -> bool:

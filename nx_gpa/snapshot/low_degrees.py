@@ -6,12 +6,14 @@ every choice of start explains all the nodes, and the choices can be compared by
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import betaln, xlogy
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.inference.target import Target
-from nx_gpa.inference.tempering import temper
+from nx_gpa.inference.tempering import Islands, temper
 from nx_gpa.model.discrete import Floats
 from nx_gpa.snapshot.data import can_fit
 from nx_gpa.support.progress import Progress
@@ -23,6 +25,7 @@ _LEAST_EDGE_SHARE = 0.25
 _LEAST_NODES = 50
 # A later start must beat an earlier one by more than the noise in a quick run's log evidence.
 _CLEAR_GAIN = 4.0
+# A quick run can miss a mode, so the search ends only at a start that is this far behind.
 _MARGIN = 50.0
 
 
@@ -33,10 +36,6 @@ def _stopped_and_passed(received: DegreeCounts, lowest: int) -> tuple[Floats, Fl
 
 def free_log_evidence(received: DegreeCounts, lowest: int) -> float:
     """Return the log evidence of the hazards below `lowest`, each with a uniform prior."""
-    if lowest == 0:
-        return 0.0
-    from scipy.special import betaln
-
     stopped, passed = _stopped_and_passed(received, lowest)
     return float(betaln(stopped + 1, passed + 1).sum())
 
@@ -65,35 +64,49 @@ def candidates(received: DegreeCounts) -> list[int]:
     return [first, *(first + step for step in steps if explains_enough(first + step))]
 
 
-def best_start(
+class Starts(NamedTuple):
+    """The start to report, and the quick run of each start and family that was tried."""
+
+    chosen: int
+    quick_runs: dict[int, dict[str, Islands]]
+
+
+def search_starts(
     received: DegreeCounts,
+    starts: list[int],
     targets_from: Callable[[int], Mapping[str, Target]],
     rng: np.random.Generator,
     progress: Progress,
-) -> int:
-    """Return the lowest start whose evidence no later one clearly beats."""
-    starts = candidates(received)
+) -> Starts:
+    """Choose the lowest start whose evidence no later one clearly beats."""
     if len(starts) == 1:
-        return starts[0]
+        return Starts(starts[0], {})
 
-    def log_evidence(lowest: int, stream: np.random.Generator) -> float:
-        targets = targets_from(lowest).values()
-        rule = max(temper(t, stream, 48, t.dimension + 1).log_evidence for t in targets)
-        return rule + free_log_evidence(received, lowest)
+    def quick_runs(lowest: int, stream: np.random.Generator) -> dict[str, Islands]:
+        return {
+            name: temper(target, stream, 48, target.dimension + 1)
+            for name, target in targets_from(lowest).items()
+        }
 
+    found: dict[int, dict[str, Islands]] = {}
     scores: dict[int, float] = {}
     streams = dict(zip(starts, rng.spawn(len(starts)), strict=True))
     while starts:
         starts, pair = starts[:-2], starts[-2:]
-        jobs = [partial(log_evidence, lowest, streams[lowest]) for lowest in pair]
-        scores.update(zip(pair, run_jobs(jobs, progress), strict=True))
+        jobs = [partial(quick_runs, lowest, streams[lowest]) for lowest in pair]
+        for lowest, by_family in zip(pair, run_jobs(jobs, progress), strict=True):
+            found[lowest] = by_family
+            best = max(run.log_evidence for run in by_family.values())
+            scores[lowest] = best + free_log_evidence(received, lowest)
         good_enough = max(scores.values()) - _CLEAR_GAIN
         # An earlier start fits no better, and can gain only what the free hazards cost.
         if scores[pair[0]] + _free_cost(received, pair[0]) + _MARGIN < good_enough:
             break
-    return min(lowest for lowest, score in scores.items() if score >= good_enough)
+    return Starts(min(lowest for lowest, score in scores.items() if score >= good_enough), found)
 
 
 def _free_cost(received: DegreeCounts, lowest: int) -> float:
-    """Return a bound on how far the hazards' log evidence is below their best log likelihood."""
-    return float(np.log1p(np.add(*_stopped_and_passed(received, lowest))).sum())
+    """Return how far the evidence of the hazards is below their best log likelihood."""
+    counts = np.array(_stopped_and_passed(received, lowest))
+    best = xlogy(counts, counts / counts.sum(0)).sum()
+    return float(best) - free_log_evidence(received, lowest)

@@ -1,39 +1,30 @@
 """Learning the preference function from one snapshot of a graph."""
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import fields, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
-from nx_gpa.inference.chains import sample
-from nx_gpa.model.likelihood import Likelihood
-from nx_gpa.model.quadrature import make_quadrature
-from nx_gpa.snapshot.check import check_grid
-from nx_gpa.snapshot.data import (
-    MOST_MIN_DEGREE,
-    arrival_degree,
-    can_fit,
-    checked_draws,
-    checked_min_degree,
-    raised_to,
-    received_edges,
-    require_fittable,
-)
-from nx_gpa.snapshot.families import FAMILIES, RULE, Family, family_names
-from nx_gpa.snapshot.finite_size import Correction, matters
-from nx_gpa.snapshot.low_degrees import best_start, candidates, free_log_evidence
-from nx_gpa.snapshot.preference_result import PreferenceFit
-from nx_gpa.snapshot.priors import Priors, k0_weights
-from nx_gpa.snapshot.result import sampled_fields
-from nx_gpa.support.checks import one_of, whole_number
+from nx_gpa.inference.chains import CHAINS, chain_length, sample
+from nx_gpa.inference.diagnostics import diagnose
+from nx_gpa.inference.posterior import warn_unless_converged
+from nx_gpa.model.exponents import tail_draws
+from nx_gpa.snapshot.average import draw_alone, weigh
+from nx_gpa.snapshot.correction import Corrected, blend, correct
+from nx_gpa.snapshot.low_degrees import free_log_evidence, search_starts
+from nx_gpa.snapshot.options import FitOptions
+from nx_gpa.snapshot.preference_result import PreferenceFit, SmoothFit
+from nx_gpa.snapshot.priors import Priors
+from nx_gpa.snapshot.problem import PreferenceProblem
+from nx_gpa.snapshot.smooth import SmoothRule
+from nx_gpa.snapshot.text import size_note
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer
+from nx_gpa.support.threads import single_threaded_blas
 
-_HEAVY_TAILED = ("auto", "power-linear", "linear")
-_REPLICATES = 220  # Enough grown graphs for a p-value below 0.01.
+# Enough for a band on a plot, and for the median rule that a look-alike grows by.
+_SMOOTH_BAND_DRAWS = 500
 
 
 def fit_preference(
@@ -56,26 +47,29 @@ def fit_preference(
     ----------
     data : graph, degrees or path
         Anything that `degree_counts` takes.
-    family : {"auto", "power-linear", "linear", "power", "uniform"}
-        The rules to consider. "auto" averages "power-linear" and "linear" by their evidence.
-        "power" has alpha at most 1.
+    family : {"auto", "power-linear", "linear", "power", "uniform", "smooth"}
+        The rules to consider. "auto" reads the tail from an average, by evidence, over the
+        power-linear and linear rules, the smooth rule and a pure power law. "power" has alpha at
+        most 1. "smooth" is a curve of any shape, with no parameters to report but the tail's.
     degree : {"in", "out", "total"}, optional
         Which degree to count. The default for a directed graph is "in".
     offset : int, optional
         The degree that nodes arrive with; b and k0 are in k = degree - offset. The default is 0
         for in-degrees, and otherwise the smallest degree that more than a few nodes have.
     min_degree : int or "auto"
-        The lowest observed degree that the rule must explain. Lower degrees each get a free
-        hazard. "auto" chooses by evidence, but keeps at least a tenth of the nodes.
+        The lowest observed degree that the rule must explain. Lower degrees are taken as they are.
+        "auto" chooses by evidence, but keeps at least a tenth of the nodes; the default fit's tail
+        averages over the choices. The smooth rule needs none, and starts at the lowest degree.
     tree : bool, default False
-        Take lambda from the equation for trees, as Boughen, Lee and Palacios Ramirez do. By
-        default it comes from the observed mean, which is right for any number of edges per node.
+        Take lambda from the equation for trees, as Boughen, Lee and Palacios Ramirez do, and weigh
+        no rules but theirs. Otherwise a named family takes lambda from the observed mean, and
+        "auto" weighs that against leaving lambda free, which allows a gamma below 2.
     priors : Priors, optional
-        Priors to use in place of the defaults.
+        Priors for the rules with a formula, to use in place of the defaults.
     finite_size : {"auto", True, False}
         Whether to correct for the graph's finite size, by growing graphs like it. This takes
         seconds, and matters where xi is above about 0.8. "auto" does it there, unless `tree` is
-        set or both `family` and `priors` are.
+        set or both `family` and `priors` are, and in the default fit mixes it with the rest.
     draws : int, default 4000
         The number of posterior draws, over four chains.
     seed : None, int, Generator, RandomState or random.Random
@@ -102,160 +96,89 @@ def fit_preference(
     >>> fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(20_000, 3, seed=1), seed=1)
     >>> fit.offset, round(fit.interval("tail_index")[0], 1), fit.check().fits
     (3, 2.0, True)
+    >>> zipf = np.random.default_rng(1).zipf(1.8, 20_000)
+    >>> round(nx_gpa.fit_preference(zipf, seed=1).interval("gamma")[0], 1)
+    1.8
     """
-    check_options(
+    options = FitOptions.checked(
         family=family,
         offset=offset,
         min_degree=min_degree,
         tree=tree,
         priors=priors,
         finite_size=finite_size,
+        draws=draws,
     )
-    draws, seed, bar = checked_draws(draws), seed_integer(seed), Progress(progress, "Fitting")
-    counts = degree_counts(data, degree=degree)
-    problem = PreferenceProblem(counts, offset, min_degree, tree, priors or Priors())
-    rng = np.random.default_rng(seed)
-    with bar:
-        lowest = problem.lowest
-        if min_degree == "auto":
-            lowest = best_start(problem.received, partial(problem.targets, family), rng, bar)
-        posterior = sample(problem.targets(family, lowest), draws, rng, bar)
-        fit = PreferenceFit(
-            degrees=counts,
-            offset=problem.offset,
-            min_degree=problem.offset + lowest,
-            log_evidence=posterior.log_evidence + free_log_evidence(problem.received, lowest),
-            seed=seed,
-            settings={
-                "family": family,
-                "min_degree": "auto" if min_degree == "auto" else int(min_degree),
-                "tree": bool(tree),
-                "priors": repr(problem.priors),
-                "finite_size": finite_size,
-                "draws": draws,
-            },
-            **sampled_fields(posterior),
-        )
-        as_given = tree or family not in _HEAVY_TAILED or (family != "auto" and priors is not None)
-        by_default = finite_size == "auto" and not as_given
-        if finite_size is True or (by_default and matters(problem.received, fit.draws["xi"])):
-            fit = _corrected(fit, problem, rng, bar)
-    return fit.warned()
+    seed, bar = seed_integer(seed), Progress(progress, "Fitting")
+    problem = PreferenceProblem(degree_counts(data, degree=degree), options)
+    with bar, single_threaded_blas():
+        fit = _fit_smooth(problem, seed) if family == "smooth" else _fit(problem, seed, bar)
+    warn_unless_converged(fit)
+    return fit
 
 
-def check_options(
-    *,
-    family: Any = "auto",
-    offset: Any = None,
-    min_degree: Any = "auto",
-    tree: Any = False,
-    priors: Any = None,
-    finite_size: Any = "auto",
-    draws: Any = 4000,
-    seed: Any = None,
-    progress: Any = None,
-    **unknown: Any,
-) -> None:
-    """Refuse options of `fit_preference` that no data could make right.
-
-    `seed` and `progress` are checked where they are first used, which is also before any work.
-    """
-    if unknown:
-        raise TypeError(f"fit_preference has no option {next(iter(unknown))!r}")
-    one_of("family", family, ("auto", *FAMILIES))
-    one_of("tree", bool(tree) if isinstance(tree, np.bool_) else tree, (False, True))
-    one_of("finite_size", finite_size, ("auto", False, True))
-    if finite_size is True and family not in _HEAVY_TAILED:
-        raise ValueError(
-            f"finite_size=True is for heavy tails, which family={family!r} cannot have"
-        )
-    if not isinstance(priors, Priors | None):
-        raise TypeError(f"priors must be an nx_gpa.Priors; got {priors!r}")
-    if offset is not None:
-        whole_number("offset", offset)
-    checked_min_degree(min_degree, least=0)
-    checked_draws(draws)
+def options_of(**given: Any) -> FitOptions:
+    """Return `fit_preference`'s options from some of its keywords, or refuse them as it would."""
+    defaults = fit_preference.__kwdefaults__ or {}
+    if unknown := given.keys() - defaults.keys():
+        raise TypeError(f"fit_preference has no option {min(unknown)!r}")
+    return FitOptions.checked(**{f.name: (defaults | given)[f.name] for f in fields(FitOptions)})
 
 
-def _corrected(
-    fit: PreferenceFit, problem: "PreferenceProblem", rng: np.random.Generator, bar: Progress
-) -> PreferenceFit:
-    """Return the fit corrected for finite size or, with a note, as it is if that cannot be done."""
-    settings, insist = fit.settings, fit.settings["finite_size"] is True
+def _fit(problem: PreferenceProblem, seed: int, bar: Progress) -> PreferenceFit:
+    """Fit the families with a formula, then weigh the other rules, then allow for finite size."""
+    options, rng = problem.options, np.random.default_rng(seed)
+    starts = search_starts(problem.received, problem.starts, problem.targets, rng, bar)
+    paper = sample(problem.targets(starts.chosen), options.draws, rng, bar)
+    below = free_log_evidence(problem.received, starts.chosen)
+    posterior = paper = replace(paper, log_evidence=paper.log_evidence + below)
+    average_survival = smooth_survival = None
+    if options.averages:
+        smooth = SmoothRule(problem.bins.starting_at(problem.starts[0]), problem.offset)
+        _, smooth_survival = draw_alone(smooth, problem, (_SMOOTH_BAND_DRAWS,), rng)
+        posterior, average_survival = weigh(problem, paper, starts, smooth, rng, bar)
 
-    def declined(reason: str) -> PreferenceFit:
-        if insist:
-            raise ValueError(f"finite_size=True cannot be met, as {reason}; pass finite_size=False")
-        note = (
-            "hubs this large may be far from the limit law, so the intervals may miss;\n"
-            f"not corrected, as {reason}"
-        )
-        return replace(fit, finite_size=0, size_note=note)
-
-    if problem.lowest:
-        return declined("the rule is not fitted from k = 0 up")
-    undirected = fit.offset > 0 or fit.degrees.directed is False
-    if undirected and not insist and abs(problem.received.mean - fit.offset) > 0.1 * fit.offset:
-        return declined("the edges are not just those that nodes arrive with")
-    correction = Correction(problem.received, rng, bar)
-    if not correction.is_possible:
-        return declined("the graph is too dense")
-    bar.expect(0, "Correcting for finite size")
-    families = correction.learn(problem.targets(settings["family"], 0), screen=not insist)
-    if not families:
-        return declined("no one rule gives these degrees from k = 0 up")
-    posterior = sample(families, settings["draws"], rng, bar)
-    corrected = replace(fit, min_degree=fit.offset, **sampled_fields(posterior))
-    rules = np.array([[draw[name] for name in RULE] for draw in corrected.thinned(_REPLICATES)])
-    grid = check_grid(corrected.fitted, fit.offset) - fit.offset
-    grid = grid[grid <= correction.reach]
-    grown = correction.grow(rules, lambda received: received.survival(grid))
-    note = (
-        f"corrected for finite size, with graphs of {correction.n:,} nodes that each send "
-        f"{correction.m:.3g} edges;\nthe limit law alone gives {fit.spell('xi')}"
-    )
-    if correction.n < fit.degrees.n_nodes:
-        note += ";\nlarger graphs take too long to grow, so this may overcorrect"
-    corrected = replace(
-        corrected,
-        finite_size=correction.n,
+    outcome = correct(problem, paper.draws["xi"], rng, bar)
+    note = size_note(outcome, posterior, problem.counts.n_nodes)
+    start, finite_size, grown_survival = starts.chosen, None if outcome is None else 0, None
+    if isinstance(outcome, Corrected):
+        paper, start = outcome.posterior, 0
+        finite_size, grown_survival = outcome.n, outcome.grown_survival
+        posterior = blend(outcome, posterior, rng)
+    return PreferenceFit(
+        **vars(posterior),
+        degrees=problem.counts,
+        offset=problem.offset,
+        min_degree=problem.offset + start,
+        tree=options.tree,
+        formulas=paper.families,
+        average_survival=average_survival,
+        smooth_survival=smooth_survival,
+        finite_size=finite_size,
         size_note=note,
-        grown_survival=np.vstack([grid + fit.offset, grown]),
+        grown_survival=grown_survival,
+        seed=seed,
+        settings=options.settings,
     )
-    if not insist and not corrected.check().fits:
-        return declined("graphs grown by the corrected rule are unlike this one")
-    return corrected
 
 
-class PreferenceProblem:
-    """Degrees, checked and tabulated once for every family and start that will be tried."""
-
-    def __init__(
-        self, counts: DegreeCounts, offset: int | None, min_degree: Any, tree: bool, priors: Priors
-    ) -> None:
-        require_fittable(counts, 0)
-        self.offset = arrival_degree(counts) if offset is None else int(offset)
-        self.received = received = received_edges(counts, self.offset)
-        if not can_fit(received, 0):
-            raise ValueError(
-                f"an offset of {self.offset:,} leaves too few different degrees; lower it"
-            )
-        if min_degree == "auto":
-            starts = candidates(received)
-        else:
-            require_fittable(raised_to(counts, self.offset), min_degree)
-            starts = [max(int(min_degree) - self.offset, 0)]
-        whole_number("min_degree - offset", starts[0], most=MOST_MIN_DEGREE)
-        self.lowest, self.tree, self.priors = starts[0], tree, priors
-        self.highest = int(received.degrees[-1])
-        first_k0, weights = k0_weights(priors.k0, starts[-1], self.highest)
-        reach = max(first_k0 + len(weights), starts[-1])
-        self._quadrature = make_quadrature(received.degrees, received.counts, reach)
-
-    def targets(self, family: str, lowest: int) -> dict[str, Family]:
-        """Return the posterior of each family that `family` stands for, from k = `lowest` up."""
-        likelihood = Likelihood(self._quadrature, lowest, self.tree)
-        return {
-            name: FAMILIES[name](likelihood, self.priors, lowest, self.highest)
-            for name in family_names(family, self.priors)
-        }
+def _fit_smooth(problem: PreferenceProblem, seed: int) -> SmoothFit:
+    start, rng = problem.starts[0], np.random.default_rng(seed)
+    smooth = SmoothRule(problem.bins.starting_at(start), problem.offset)
+    xi, survival = draw_alone(smooth, problem, (CHAINS, chain_length(problem.options.draws)), rng)
+    draws = tail_draws(xi)
+    return SmoothFit(
+        draws=draws,
+        estimate={"malthusian": 1.0} | {name: float(np.median(v)) for name, v in draws.items()},
+        families={"smooth": 1.0},
+        log_evidence=smooth.log_evidence + free_log_evidence(problem.received, start),
+        diagnostics=diagnose(draws),
+        degrees=problem.counts,
+        offset=problem.offset,
+        min_degree=problem.offset + start,
+        formulas={},
+        average_survival=survival,
+        smooth_survival=survival,
+        seed=seed,
+        settings=problem.options.settings,
+    )

@@ -1,34 +1,38 @@
-"""The result of `fit_preference`."""
+"""The results of `fit_preference`."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.degrees.counts import MAX_DEGREE, DegreeCounts, whole_array
+from nx_gpa.inference.posterior import LEVELS, evenly_spaced
+from nx_gpa.model.binned import BinnedPreference
 from nx_gpa.model.discrete import Conditional, DiscreteLaw, Floats
-from nx_gpa.model.law import DegreeLaw, degree_law
+from nx_gpa.model.law import DegreeLaw
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.steps import tabulate
+from nx_gpa.snapshot.bins import Bins, odds_of
+from nx_gpa.snapshot.check import (
+    Check,
+    against_random_graph,
+    check_grown,
+    degree_grid,
+)
 from nx_gpa.snapshot.data import raised_to, received_edges
-from nx_gpa.snapshot.families import RULE, make_rule
+from nx_gpa.snapshot.families import rule_of
 from nx_gpa.snapshot.look_alike import LookAlike, plan_look_alike
 from nx_gpa.snapshot.low_degrees import free_weights
 from nx_gpa.snapshot.result import Fit
+from nx_gpa.snapshot.survival import KEPT_DRAWS, SurvivalDraws
+from nx_gpa.snapshot.text import preference_report
+from nx_gpa.support.report import Report
 from nx_gpa.support.seeds import Seed
 
-_FORMULAS = {
-    "power-linear": ("b(k) = k^alpha + epsilon up to k0, then slope beta", RULE),
-    "linear": ("b(k) = k + epsilon", ("epsilon",)),
-    "power": ("b(k) = k^alpha + epsilon", ("alpha", "epsilon")),
-    "uniform": ("b(k) = 1", ()),
-}
-
-
-def rule_of(draw: dict[str, float]) -> Preference:
-    """Return the preference function that a draw stands for."""
-    return make_rule(*(draw[name] for name in RULE))
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def fitted_law(
@@ -36,8 +40,7 @@ def fitted_law(
 ) -> DiscreteLaw:
     """Return a draw's law of the observed degree, given that it is at least `min_degree`."""
     rule = rule_of(draw)
-    # Only the conditional law is used, so the mean of the whole is never asked for.
-    law = DegreeLaw(rule, tabulate(rule, up_to), draw["malthusian"], np.nan)
+    law = DegreeLaw(rule, tabulate(rule, up_to), draw["malthusian"])
     return Conditional(law, min_degree, shift=offset)
 
 
@@ -45,10 +48,20 @@ def fitted_law(
 class PreferenceFit(Fit):
     """A posterior over preference functions, from `fit_preference`. See `Fit` for the rest.
 
+    By default, xi, gamma, `quantile`, `largest_degree` and `exponent` come from an average over all
+    the rules in ``families``. The other parameters, `preference`, `law` and `check` are those of
+    the rule with a formula: the power-linear family, with its linear case.
+
     Attributes
     ----------
     offset : int
         The degree that nodes arrive with. The rule and k0 are in k = degree - offset.
+    tree : bool
+        Whether lambda came from the equation for trees.
+    formulas : dict of float
+        The probability of each family with a formula, given that one of them holds.
+    average_survival, smooth_survival : SurvivalDraws or None
+        Draws of the law of the degrees, under the average and under the smooth rule alone.
     finite_size : int or None
         The number of nodes in the graphs that were grown to correct for finite size. None if no
         correction was called for, and 0 if one was but could not be made.
@@ -63,6 +76,10 @@ class PreferenceFit(Fit):
     title = "Preferential attachment fit"
 
     offset: int
+    tree: bool = False
+    formulas: dict[str, float]
+    average_survival: SurvivalDraws | None = None
+    smooth_survival: SurvivalDraws | None = None
     finite_size: int | None = None
     size_note: str | None = None
     grown_survival: Floats | None = None
@@ -77,32 +94,76 @@ class PreferenceFit(Fit):
         """The counts of k = degree - offset, for all nodes."""
         return received_edges(self.degrees, self.offset)
 
+    @property
+    def formula(self) -> str | None:
+        """The likeliest family with a formula, if one was fitted."""
+        return max(self.formulas, key=self.formulas.__getitem__, default=None)
+
+    @property
+    def threshold(self) -> float | None:
+        """The median degree at the bend, if the likeliest formula has one."""
+        return self.offset + self.interval("k0")[0] if self.formula == "power-linear" else None
+
     @cached_property
-    def preference(self) -> Preference:
+    def preference(self) -> Preference | BinnedPreference:
         """The rule of `estimate`, for `gpa_graph`.
 
         Below `min_degree`, its `head` holds the weights that give the observed counts. With
         ``tree=True`` it has no head, as lambda then comes from the formula alone.
         """
         rule = rule_of(self.estimate)
-        if self.settings["tree"]:
+        if self.tree:
             return rule
         lowest = self.min_degree - self.offset
         return replace(rule, head=free_weights(self.received, lowest, self.estimate["malthusian"]))
 
     @cached_property
     def law(self) -> DegreeLaw:
-        """The limit law of k = degree - offset under `preference`."""
-        return degree_law(self.preference, 1 if self.settings["tree"] else self.received.mean)
+        """The law of k = degree - offset under `preference`, with the lambda of `estimate`."""
+        return DegreeLaw(self.preference, tabulate(self.preference), self.estimate["malthusian"])
 
     @property
-    def threshold(self) -> float | None:
-        """The median degree at the bend, if a bent rule is the likeliest."""
-        return self.offset + self.interval("k0")[0] if self._family == "power-linear" else None
+    def smooth_preference(self) -> BinnedPreference:
+        """The median smooth rule, for `gpa_graph`, on the scale where lambda is 1."""
+        return self._smooth_rules[0]
 
-    @property
-    def _family(self) -> str:
-        return max(self.families, key=self.families.__getitem__)
+    def smooth_band(self, k: ArrayLike | None = None) -> "pd.DataFrame":
+        """Return the smooth rule's b(k) / lambda, with its 95% band.
+
+        Parameters
+        ----------
+        k : array_like, optional
+            Values of degree - offset. The default is a grid over those in the data.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Indexed by k, with the columns ``median``, ``lower`` and ``upper``.
+        """
+        import pandas as pd
+
+        rules = self._smooth_rules
+        if k is None:
+            k = degree_grid(int(rules[0].edges[0]), self.received.degrees[-1])
+        index = pd.Index(whole_array("k", np.atleast_1d(k), MAX_DEGREE), name="k")
+        # Inside a bin at a sharp turn, the three curves can cross.
+        lower, median, upper = np.sort([rule(index) for rule in rules], axis=0)
+        return pd.DataFrame({"median": median, "lower": lower, "upper": upper}, index)
+
+    @cached_property
+    def _smooth_rules(self) -> list[BinnedPreference]:
+        """The median rule and the ends of its band, through the bin of the largest degree."""
+        if self.smooth_survival is None:
+            raise ValueError(
+                "this fit has no smooth rule; fit again with family='smooth' or the defaults"
+            )
+        edges = self.smooth_survival.degrees - self.offset
+        falls = -np.diff(self.smooth_survival.log_reach.astype(float))
+        bins = np.searchsorted(edges, self.received.degrees[-1], side="right")
+        rows = odds_of(np.quantile(falls, np.subtract(1, LEVELS), axis=0), edges)[:, :bins]
+        return [
+            BinnedPreference(tuple(edges[: bins + 1].tolist()), tuple(r)) for r in rows.tolist()
+        ]
 
     def law_of(self, draw: dict[str, float], up_to: float = np.inf) -> DiscreteLaw:
         return fitted_law(draw, self.offset, self.min_degree, up_to)
@@ -110,27 +171,32 @@ class PreferenceFit(Fit):
     def survival_draws(self, degrees: Floats, count: int = 200) -> Floats:
         if self.grown_survival is None:
             return super().survival_draws(degrees, count)
-        grid, grown = self._grown()
+        grid, *grown = self.grown_survival
         return np.array([np.interp(degrees, grid, row, left=1, right=0) for row in grown[:count]])
 
-    def _replicates(self) -> tuple[Floats, Floats, Floats]:
-        if self.grown_survival is None:
-            return super()._replicates()
-        grid, grown = self._grown()
-        # The data join the average, or they alone could lie where it is zero.
-        average = np.vstack([grown, self.fitted.survival(grid)]).mean(0)
-        return grid, np.broadcast_to(average, grown.shape), grown
+    @cached_property
+    def _survival(self) -> SurvivalDraws:
+        survival = self.average_survival
+        if survival is None:
+            lowest = self.min_degree - self.offset
+            bins = Bins.covering(self.received, [lowest])
+            draws = {name: evenly_spaced(v.ravel(), KEPT_DRAWS) for name, v in self.draws.items()}
+            falls = bins.starting_at(lowest).parametric_falls(draws)
+            falls = bins.with_observed_below(falls, np.random.default_rng(self.seed))
+            survival = SurvivalDraws.of_falls(bins.edges + self.offset, falls)
+        return survival.with_observed_below(self.degrees)
 
-    def _grown(self) -> tuple[Floats, Floats]:
-        grown = np.asarray(self.grown_survival)
-        return grown[0], grown[1:]
+    def _run_check(self) -> Check:
+        if self.grown_survival is not None:
+            return check_grown(self.fitted, self.grown_survival)
+        law = self.law_of(self.estimate, self.degrees.degrees[-1])
+        return against_random_graph(super()._run_check(), self.fitted, law)
 
     def generate(self, n: int | None = None, seed: Seed = None, *, create_using: Any = None) -> Any:
         """Grow a look-alike: a new graph with the same law of degrees, by the fitted rule.
 
-        At the size of the data, a small graph is redrawn, up to 64 times, until its degrees lie
-        within a KS distance of 0.02 of the data's. It does not copy clustering,
-        communities or assortativity.
+        Where the rule with a formula does not pass `check`, the smooth rule is used, if the fit
+        has one. A look-alike does not copy clustering, communities or assortativity.
 
         Parameters
         ----------
@@ -151,31 +217,37 @@ class PreferenceFit(Fit):
 
     def look_alike(self, n: int | None = None) -> LookAlike:
         """Return the recipe that `generate` follows: its rule, m and internal edges."""
-        rule, malthusian = rule_of(self.estimate), self.estimate["malthusian"]
-        return plan_look_alike(self.degrees, self.offset, self.min_degree, rule, malthusian, n)
+        if self.smooth_survival is None or (self.formula and self.check().fits):
+            rule, malthusian = rule_of(self.estimate), self.estimate["malthusian"]
+            return plan_look_alike(self.degrees, self.offset, self.min_degree, rule, malthusian, n)
+        smooth = self.smooth_preference
+        start = self.offset + int(smooth.edges[0])
+        return plan_look_alike(self.degrees, self.offset, start, smooth, 1.0, n)
 
-    def _findings(self) -> dict[str, str]:
-        fitted, total = self.fitted.n_nodes, self.degrees.n_nodes
-        used = f"all {total:,} nodes"
-        if fitted < total:
-            used = (
-                f"{fitted:,} nodes with {self.degrees.label} {self.min_degree:,} or more; "
-                f"{total - fitted:,} below that are left to free hazards"
-            )
-        used += f"\nk = {self.degrees.label}" + (f" - {self.offset:,}" if self.offset else "")
-        formula, names = _FORMULAS[self._family]
-        odds = f" (probability {self.families[self._family]:.2f})" if len(self.families) > 1 else ""
-        rule = "\n".join([f"{self._family}{odds}: {formula}", *map(self.spell, names)])
-        tail = "lighter than any power law (xi = 0)"
-        if self.draws["xi"].any():
-            tail = (
-                f"{self.spell('xi')}\n{self.spell('tail_index')}, the exponent of the survival\n"
-                f"{self.spell('gamma')}, the exponent of the pmf"
-            )
-        if self.interval("xi")[0] > 0.99:
-            tail += (
-                "\nxi is at its bound: a few hubs take much of the graph, and these are the"
-                "\nexponents of a far limit, not of the degrees at hand"
-            )
-        size = {"size": self.size_note} if self.size_note else {}
-        return {"fitted": used, "rule": rule, "tail": tail, **size}
+    def _report(self) -> Report:
+        return preference_report(self)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class SmoothFit(PreferenceFit):
+    """The result of ``family="smooth"``, which has no formula and so draws only of the tail."""
+
+    model = "gpa-smooth"
+    title = "Smooth preference fit"
+
+    @cached_property
+    def preference(self) -> BinnedPreference:
+        """The median smooth rule, for `gpa_graph`."""
+        return self.smooth_preference
+
+    def law_of(self, draw: dict[str, float], up_to: float = np.inf) -> DiscreteLaw:
+        raise TypeError("a smooth rule has no parameters to make a law of; use survival_draws")
+
+    def survival_draws(self, degrees: Floats, count: int = 200) -> Floats:
+        assert self.smooth_survival is not None
+        logs = self.smooth_survival.log_at_least(np.append(self.min_degree, np.floor(degrees) + 1))
+        logs = evenly_spaced(logs, count)
+        return np.exp(np.minimum(logs[:, 1:] - logs[:, :1], 0))
+
+    def _run_check(self) -> Check:
+        return Fit._run_check(self)

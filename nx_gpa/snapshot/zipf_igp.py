@@ -9,14 +9,17 @@ import numpy as np
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.inputs import degree_counts
 from nx_gpa.inference.chains import sample
+from nx_gpa.inference.posterior import warn_unless_converged
 from nx_gpa.inference.target import Target
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.zipf_igp import ZipfIGP, ZipfLikelihood
 from nx_gpa.snapshot.data import MOST_MIN_DEGREE, checked_draws, require_fittable
 from nx_gpa.snapshot.priors import Density, log_exponential, log_whole, normal
-from nx_gpa.snapshot.result import Fit, sampled_fields
+from nx_gpa.snapshot.result import Fit
+from nx_gpa.snapshot.text import zipf_igp_report
 from nx_gpa.support.checks import whole_number
 from nx_gpa.support.progress import Progress
+from nx_gpa.support.report import Report
 from nx_gpa.support.seeds import Seed, seed_integer
 
 _LONGEST_BODY = 2000
@@ -83,14 +86,10 @@ def fit_zipf_igp(
         lowest = int(counts.at_least(1).degrees[0])
     with bar:
         posterior = sample(zipf_targets(counts, lowest), draws, np.random.default_rng(seed), bar)
+    warn_unless_converged(posterior)
     return ZipfIGPFit(
-        degrees=counts,
-        min_degree=lowest,
-        log_evidence=posterior.log_evidence,
-        seed=seed,
-        settings={"draws": draws},
-        **sampled_fields(posterior),
-    ).warned()
+        **vars(posterior), degrees=counts, min_degree=lowest, seed=seed, settings={"draws": draws}
+    )
 
 
 def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, Target]:
@@ -208,12 +207,5 @@ class ZipfIGPFit(Fit):
     def law_of(self, draw: dict[str, float], up_to: float = np.inf) -> ZipfIGP:
         return zipf_law(draw, self.degrees, self.min_degree)
 
-    def _findings(self) -> dict[str, str]:
-        fitted, label = self.fitted.n_nodes, self.degrees.label
-        body = f"k^-alpha theta^k up to u; theta = 1 with probability {self.p_power_law:.2f}"
-        return {
-            "fitted": f"{fitted:,} nodes with {label} {self.min_degree:,} or more; "
-            f"{self.degrees.n_nodes - fitted:,} below that are left out",
-            "body": "\n".join([body, *map(self.spell, ("alpha", "theta", "u"))]),
-            "tail": "\n".join(map(self.spell, ("xi", "sigma"))),
-        }
+    def _report(self) -> Report:
+        return zipf_igp_report(self)

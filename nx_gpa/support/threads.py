@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from typing import TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
 from nx_gpa.support.progress import Progress
 
@@ -13,6 +14,8 @@ Result = TypeVar("Result")
 # Between kernels a job holds the GIL, so more threads than this only queue for it.
 _MOST_THREADS = 4
 _local = threading.local()
+_blas_lock = threading.Lock()
+_blas_limits: list[Any] = []
 
 
 @contextmanager
@@ -23,6 +26,28 @@ def one_thread() -> Iterator[None]:
         yield
     finally:
         _local.alone = before
+
+
+@contextmanager
+def single_threaded_blas() -> Iterator[None]:
+    """Keep NumPy's own threads off small matrices, where they only take cores from ours.
+
+    The setting is the whole process's, so the last of any overlapping callers restores it.
+    """
+    with _blas_lock:
+        _blas_limits.append(_blas().limit(limits=1))
+    try:
+        yield
+    finally:
+        with _blas_lock:
+            _blas_limits.pop().restore_original_limits()
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
 
 
 def stop_if_cancelled() -> None:

@@ -4,13 +4,14 @@ import os
 import shutil
 
 import matplotlib
+import numpy as np
 import pytest
 
 import nx_gpa
 from nx_gpa.cli import main
 from nx_gpa.comparison.models import MODELS
 from nx_gpa.inference.diagnostics import Diagnostics
-from nx_gpa.snapshot.families import FAMILIES
+from nx_gpa.snapshot.options import FAMILY_CHOICES
 from tests.cli.running import QUICK, run, run_json
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -20,7 +21,7 @@ def test_fit_prints_and_saves_the_answer_of_the_library():
     result = run(f"fit g.txt {QUICK} --save fit.npz --progress")
     options = {"family": "linear", "min_degree": 0, "finite_size": False, "draws": 400, "seed": 1}
     expected = nx_gpa.fit_preference("g.txt", **options)
-    assert result.stdout == f"{expected!r}\n  seed    1\n"
+    assert result.stdout == f"{expected!r}\n  seed     1\n"
     assert "Fitting" in result.stderr
     assert nx_gpa.load_fit("fit.npz").estimate == expected.estimate
 
@@ -36,6 +37,18 @@ def test_json_is_strict_where_gamma_is_infinite():
     row = run_json(f"fit g.txt {QUICK} --family uniform")
     assert (row["name"], row["nodes"], row["directed"], row["seed"]) == ("g.txt", 1000, True, 1)
     assert (row["xi"], row["gamma"], row["k0"]) == (0, None, None)
+
+
+def test_a_smooth_fit_has_a_tail_and_no_formula():
+    row = run_json("fit g.txt --family smooth --seed 1 --save fit.npz --plot fit.png")
+    assert (row["family"], row["formula"], row["alpha"]) == ("smooth", None, None)
+    assert row["xi"] == nx_gpa.load_fit("fit.npz").interval("xi")[0]
+
+
+def test_a_gamma_below_2_is_found_by_default(folder):
+    np.savetxt(folder / "zipf.txt", np.random.default_rng(1).zipf(1.8, 20_000), "%d")
+    row = run_json("fit zipf.txt --seed 1")
+    assert row["gamma"] == pytest.approx(1.8, abs=0.025)  # Four standard errors.
 
 
 def test_several_files_give_rows_and_a_failure_sets_the_status(folder):
@@ -96,5 +109,5 @@ def test_compare_as_json_and_csv():
 
 def test_help_lists_the_choices_of_the_library():
     family, models = (main.commands[name].params[1] for name in ("fit", "compare"))
-    assert family.type.choices == ("auto", *FAMILIES)
+    assert family.type.choices == FAMILY_CHOICES
     assert ", ".join(MODELS) in models.help

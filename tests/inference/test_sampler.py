@@ -80,7 +80,7 @@ def test_weighs_a_narrow_mode_against_a_broad_one_far_away():
 
 def test_averages_targets_by_their_evidence():
     posterior = run({"a": Known(blob(-3, 0.1), -50), "b": Known(blob(3, 0.5), -50 + np.log(3))})
-    assert posterior.probabilities["b"] == pytest.approx(0.75, abs=0.02)
+    assert posterior.families["b"] == pytest.approx(0.75, abs=0.02)
     assert np.mean(posterior.draws["x"] > 0) == pytest.approx(0.75, abs=SHARE_ERROR)
     assert posterior.log_evidence == pytest.approx(-50 + np.log(2), abs=0.05)
     assert posterior.estimate["x"] == pytest.approx(3, abs=0.1)

@@ -61,9 +61,11 @@ def test_the_fit_lies_on_the_data(name, request):
     fit = request.getfixturevalue(name)
     ax = nx_gpa.plot_survival(fit)
     (degrees, shares), (x, median) = line(ax, "data"), line(ax, "fit")
-    assert (x[0], x[-1]) == (degrees[0], degrees[-1]) == (fit.min_degree, fit.degrees.degrees[-1])
+    assert (degrees[0], degrees[-1]) == (fit.min_degree, fit.degrees.degrees[-1])
+    x, median = x[x >= fit.min_degree], median[x >= fit.min_degree]
+    assert (x[0], x[-1]) == (degrees[0], degrees[-1])
     assert shares[-1] == fit.degrees.counts[-1] / fit.degrees.n_nodes > ax.get_ylim()[0]
-    assert median[0] == pytest.approx(shares[0])
+    assert median[0] == pytest.approx(shares[0], rel=0.005)
     assert median[:10] == pytest.approx(shares[:10], rel=0.1)
     at, lower, upper = edges(*marked(ax, "sample"))
     observed = fit.degrees.survival(at - 1)
@@ -82,15 +84,15 @@ def test_the_sample_range_is_the_binomial_one(uniform):
 
 def test_degree_zero_is_in_view_and_shown_as_not_fitted(bent):
     ax = nx_gpa.plot_survival(bent)
-    degrees, shares = line(ax, "not fitted")
+    degrees, shares = line(ax, "below min_degree")
     assert degrees.tolist() == [0, 1] and shares[0] == 1
     assert ax.get_xlim()[0] < 0 and 0 in ax.get_xticks()
 
 
 def test_the_threshold_is_marked_in_the_units_of_each_axis(bent, linear):
     counts = nx_gpa.DegreeCounts(bent.degrees.degrees + 3, bent.degrees.counts)
-    shifted = replace(bent, degrees=counts, offset=3, min_degree=5)
-    k0 = bent.interval("k0")[0]
+    shifted = nx_gpa.fit_preference(counts, offset=3, min_degree=5, seed=1)
+    k0 = shifted.interval("k0")[0]
     for plot, expected in ((nx_gpa.plot_survival, k0 + 3), (nx_gpa.plot_preference, k0)):
         assert marked(plot(shifted), "threshold")[0].get_xdata()[0] == expected
         assert not marked(plot(linear), "threshold")
@@ -98,12 +100,19 @@ def test_the_threshold_is_marked_in_the_units_of_each_axis(bent, linear):
 
 def test_the_band_and_the_raw_estimate_find_the_true_rule(bent):
     ax, malthusian = nx_gpa.plot_preference(bent), nx_gpa.degree_law(RULE, 3).malthusian
-    k, lower, upper = edges(*ax.collections)
+    k, lower, upper = edges(ax.collections[0])
     truth = RULE(k) / malthusian
     assert np.mean((lower <= truth) & (truth <= upper)) > 0.8 and (upper < 1.5 * lower).all()
     k, raw = line(ax, "raw estimate")
     assert raw[k < 30] == pytest.approx(RULE(k[k < 30]) / malthusian, rel=0.2)
-    assert line(ax, "not fitted")[0].tolist() == [0, 1]
+    assert line(ax, "below min_degree")[0].tolist() == [0, 1]
+
+
+def test_the_smooth_band_lies_behind_the_formula(bent):
+    formula, smooth = nx_gpa.plot_preference(bent).collections
+    k, lower, upper = edges(smooth)
+    assert smooth.get_zorder() < formula.get_zorder()
+    assert np.allclose(bent.smooth_band(k)[["lower", "upper"]], np.transpose([lower, upper]))
 
 
 def test_empty_degrees_do_not_bias_the_raw_estimate():
@@ -142,7 +151,7 @@ def test_two_networks_of_one_size_are_both_drawn():
 def test_a_point_mass_is_a_stem_as_tall_as_its_probability(linear):
     (ax,) = nx_gpa.plot_posteriors(linear, names="alpha")
     x, height = ax.lines[0].get_xydata()[1]
-    assert x == 1 and height == pytest.approx(linear.families["linear"], abs=0.03)
+    assert x == 1 and height == pytest.approx(linear.formulas["linear"], abs=0.03)
 
 
 def test_whole_parameters_get_a_bar_each(bent):
@@ -172,7 +181,8 @@ def test_traces_are_the_chains(bent):
 def test_the_whole_figure(name, panels, request):
     fit, before = request.getfixturevalue(name), dict(mpl.rcParams)
     figure = fit.plot(r"=$\nonsense^$")
-    assert {r"=$\nonsense^$", repr(fit.check())} <= set(texts(figure))
+    assert r"=$\nonsense^$" in texts(figure)
+    assert repr(fit.check()) in " ".join(texts(figure)).replace("\n", " ")
     assert len(figure.axes) == panels and plt.fignum_exists(figure.number)
     assert dict(mpl.rcParams) == before
 

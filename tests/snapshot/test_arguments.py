@@ -55,6 +55,8 @@ def test_data_that_cannot_be_fitted(data, message):
         ({"priors": {"alpha": stats.expon()}}, TypeError, "Priors"),
         ({"xmin": 3}, TypeError, "xmin"),
         ({"family": "power", "finite_size": True}, ValueError, "heavy tails"),
+        ({"family": "smooth", "tree": True}, ValueError, "tree=True is for rules with a formula"),
+        ({"family": "smooth", "priors": nx_gpa.Priors.paper()}, ValueError, "priors is for"),
         ({"min_degree": 2, "finite_size": True}, ValueError, "k = 0"),
         (
             {"family": "power", "priors": nx_gpa.Priors(alpha=stats.uniform(2, 1))},
@@ -80,9 +82,19 @@ def test_priors_must_be_frozen_and_of_the_right_kind(prior):
 def test_draws_stay_within_the_users_priors():
     priors = nx_gpa.Priors(alpha=stats.uniform(0.2, 0.1), k0=stats.randint(7, 8))
     fit = nx_gpa.fit_preference(COUNTS, priors=priors, min_degree=0, seed=1)
-    assert list(fit.families) == ["power-linear"]
+    assert list(fit.formulas) == ["power-linear"]
     assert 0.2 <= fit.draws["alpha"].min() < fit.draws["alpha"].max() <= 0.3
     assert set(fit.draws["k0"].ravel()) == {7}
+
+
+def test_empty_priors_are_the_default_ones():
+    counts = nx_gpa.gpa_degrees(1000, nx_gpa.Linear(epsilon=0.1), 2, seed=1)
+    options = QUICK | {"seed": 1}
+    fit, same = (
+        nx_gpa.fit_preference(counts, priors=p, **options) for p in (None, nx_gpa.Priors())
+    )
+    assert fit.finite_size == same.finite_size == 1000
+    assert (fit.settings, fit.interval("xi")) == (same.settings, same.interval("xi"))
 
 
 def test_the_papers_priors_let_the_bend_lie_beyond_the_data():

@@ -42,12 +42,23 @@ def test_a_close_model_of_many_nodes_is_rejected_but_fits():
     assert result.fits
 
 
-@pytest.mark.parametrize("n", [500, 20_000])
-def test_erdos_renyi_does_not_fit(n):
-    fit = nx_gpa.fit_preference(nx.fast_gnp_random_graph(n, 20 / n, seed=1), seed=1)
+@pytest.mark.parametrize(("n", "mean"), [(500, 20), (20_000, 20), (1000, 1), (1000, 2)])
+def test_erdos_renyi_does_not_fit(n, mean):
+    fit = nx_gpa.fit_preference(nx.fast_gnp_random_graph(n, mean / n, seed=1), seed=1)
     assert not fit.check().fits
-    assert repr(fit).startswith("THE MODEL DOES NOT FIT")
+    assert "rule DOES NOT FIT" in repr(fit)
     assert fit.fitted.n_nodes >= n / 10
+
+
+def test_a_named_family_that_does_not_fit_says_so_first():
+    graph = nx.fast_gnp_random_graph(500, 0.04, seed=1)
+    assert repr(nx_gpa.fit_preference(graph, family="linear", seed=1)).startswith("THE MODEL DOES")
+
+
+def test_too_few_nodes_do_not_pass():
+    fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(60, 2, seed=1), seed=1)
+    assert (fit.check().verdict, fit.check().fits) == ("too few nodes", False)
+    assert "too few nodes to tell" in repr(fit)
 
 
 @pytest.mark.parametrize(

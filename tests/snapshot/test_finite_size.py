@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import nx_gpa
-from nx_gpa.snapshot import finite_size, preference
+from nx_gpa.snapshot import correction, finite_size
 
 RULE = nx_gpa.PowerLinear(alpha=0.5, epsilon=0.5, k0=20, beta=1.5)
 COUNTS = nx_gpa.gpa_degrees(10_000, RULE, 3, seed=1)
@@ -13,11 +13,13 @@ COUNTS = nx_gpa.gpa_degrees(10_000, RULE, 3, seed=1)
 
 @pytest.fixture(scope="module")
 def corrected():
-    return nx_gpa.fit_preference(COUNTS, seed=1)
+    return nx_gpa.fit_preference(COUNTS, finite_size=True, seed=1)
 
 
 def test_the_limit_law_misses_beta_and_the_correction_holds_it(corrected):
-    plain = nx_gpa.fit_preference(COUNTS, finite_size=False, min_degree=0, seed=1)
+    plain = nx_gpa.fit_preference(
+        COUNTS, family="power-linear", finite_size=False, min_degree=0, seed=1
+    )
     assert plain.finite_size is None
     assert np.quantile(plain.draws["beta"], 0.995) < RULE.beta
     for name in ("alpha", "epsilon", "beta"):
@@ -34,6 +36,20 @@ def test_the_result_says_so_and_passes_its_check(corrected):
     assert "xi is at its bound" in repr(corrected)
 
 
+def test_by_default_the_correction_sets_the_median_and_the_limit_laws_stay_in(corrected):
+    fit = nx_gpa.fit_preference(COUNTS, seed=1)
+    assert "in 70% of the draws" in fit.size_note
+    assert fit.interval("xi")[0] == pytest.approx(nx_gpa.degree_law(RULE, 3).xi, abs=0.01)
+    assert fit.draws["xi"].max() > 1 >= corrected.draws["xi"].max()
+    assert sum(fit.families.values()) == pytest.approx(1)
+
+
+def test_bare_degrees_with_no_sign_of_growth_are_not_corrected():
+    fit = nx_gpa.fit_preference(np.random.default_rng(1).zipf(1.8, 20_000) - 1, seed=1)
+    assert fit.finite_size == 0
+    assert fit.interval("gamma")[0] == pytest.approx(1.8, abs=0.05)
+
+
 def test_look_alikes_have_hubs_like_the_original(corrected):
     recipe = corrected.look_alike()
     largest = [np.bincount(recipe.edges(seed)[:, 1]).max() for seed in range(100)]
@@ -46,10 +62,10 @@ def test_a_corrected_fit_is_saved_whole(corrected, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "options", [{"tree": True}, {"family": "power-linear", "priors": nx_gpa.Priors()}]
+    "options", [{"tree": True}, {"family": "power-linear", "priors": nx_gpa.Priors.paper()}]
 )
 def test_the_papers_settings_are_left_alone(options, monkeypatch):
-    monkeypatch.delattr(preference, "Correction")
+    monkeypatch.delattr(correction, "Correction")
     assert nx_gpa.fit_preference(COUNTS, min_degree=0, seed=1, **options).finite_size is None
 
 
@@ -81,5 +97,5 @@ def test_a_large_graph_is_corrected_with_smaller_ones(monkeypatch):
     counts = nx_gpa.gpa_degrees(50_000, nx_gpa.Linear(epsilon=0.1), seed=1)
     fit = nx_gpa.fit_preference(counts, family="linear", seed=1)
     assert fit.finite_size == 5000
-    assert "may overcorrect" in repr(fit)
+    assert "may overcorrect" in fit.size_note
     assert fit.draws["epsilon"].min() < 0.1 < fit.draws["epsilon"].max()

@@ -1,5 +1,7 @@
 """Graphs grown from a fit."""
 
+import pickle
+
 import igraph
 import networkx as nx
 import numpy as np
@@ -61,6 +63,21 @@ def test_in_degrees_with_their_zeros_dropped():
     counts = nx_gpa.gpa_degrees(30_000, nx_gpa.Linear(epsilon=2), 0.3, seed=1).at_least(1)
     fit = nx_gpa.fit_preference(nx_gpa.DegreeCounts(counts.degrees, counts.counts), seed=1)
     assert_alike(nx_gpa.degree_counts(fit.generate(seed=1)), counts)
+
+
+def test_degrees_that_no_formula_fits_are_grown_by_the_smooth_rule():
+    original = nx.fast_gnp_random_graph(20_000, 8 / 20_000, seed=1, directed=True)
+    fit = nx_gpa.fit_preference(original, seed=1)
+    assert not fit.check().fits
+    assert_alike(nx_gpa.degree_counts(fit.generate(seed=1)), fit.degrees)
+
+
+def test_a_look_alike_is_one_unselected_draw_and_can_be_pickled():
+    fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(150, 2, seed=1), seed=1)
+    recipe = pickle.loads(pickle.dumps(fit.look_alike()))
+    for seed in range(5):
+        plain = nx_gpa.gpa_edges(150, recipe.b, recipe.m, seed, internal=recipe.internal)
+        assert np.array_equal(recipe.edges(seed), plain)
 
 
 def test_a_larger_internet_is_connected():

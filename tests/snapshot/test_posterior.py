@@ -112,13 +112,13 @@ def test_the_tree_equation_is_wrong_for_three_edges_a_node(barabasi):
     assert not fit.check().fits
 
 
-def test_low_degrees_that_follow_no_rule_are_left_to_free_hazards(bent_counts):
+def test_low_degrees_that_follow_no_rule_are_taken_as_they_are(bent_counts):
     counts = bent_counts.counts.copy()
     counts[1] *= 3
     data = nx_gpa.DegreeCounts(bent_counts.degrees, counts, degree="in")
     fit = nx_gpa.fit_preference(data, seed=1)
     assert fit.min_degree == 2
-    assert f"{counts[:2].sum():,} below that are left to free hazards" in repr(fit)
+    assert f"{counts[:2].sum():,} below that are taken as they are" in " ".join(repr(fit).split())
     assert fit.law.pmf([0, 1]) == pytest.approx(counts[:2] / counts.sum(), rel=1e-6)
     assert fit.law.xi == pytest.approx(fit.estimate["xi"], rel=1e-5)
 

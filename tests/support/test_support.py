@@ -8,13 +8,20 @@ from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from nx_gpa.support import progress
 from nx_gpa.support.atomic import atomic_path
 from nx_gpa.support.checks import one_of, real_number, whole_number
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import make_rng, seed_integer
-from nx_gpa.support.threads import one_thread, run_jobs, stop_if_cancelled, thread_count
+from nx_gpa.support.threads import (
+    one_thread,
+    run_jobs,
+    single_threaded_blas,
+    stop_if_cancelled,
+    thread_count,
+)
 
 
 @pytest.mark.parametrize("kind", [np.random.default_rng, np.random.RandomState, random.Random])
@@ -135,3 +142,16 @@ def test_one_thread_holds_only_inside_its_block(monkeypatch):
     with one_thread():
         assert thread_count() == 1
     assert thread_count() == 3
+
+
+def test_overlapping_callers_leave_blas_as_they_found_it():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    with threadpool_limits(2, "blas"):
+        first, second = single_threaded_blas(), single_threaded_blas()
+        first.__enter__()
+        with second:
+            first.__exit__(None, None, None)
+            assert 1 in threads()
+        assert threads() == {2}

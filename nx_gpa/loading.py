@@ -1,16 +1,25 @@
 """Opening a saved fit of any model."""
 
 import os
-from dataclasses import fields
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.inference.diagnostics import Diagnostics
-from nx_gpa.snapshot.archive import damaged, read_archive
-from nx_gpa.snapshot.preference_result import PreferenceFit
+from nx_gpa.saving.files import damaged, load_record
+from nx_gpa.snapshot.preference_result import PreferenceFit, SmoothFit
 from nx_gpa.snapshot.result import Fit
+from nx_gpa.snapshot.survival import SurvivalDraws
 from nx_gpa.snapshot.zipf_igp import ZipfIGPFit
 
-_MODELS: dict[str, type[Fit]] = {kind.model: kind for kind in (PreferenceFit, ZipfIGPFit)}
+_MODELS: dict[str, type[Fit]] = {
+    kind.model: kind for kind in (PreferenceFit, SmoothFit, ZipfIGPFit)
+}
+# The fields that are objects of their own.
+_PARTS: dict[str, type] = {
+    "degrees": DegreeCounts,
+    "diagnostics": Diagnostics,
+    "average_survival": SurvivalDraws,
+    "smooth_survival": SurvivalDraws,
+}
 
 
 def load_fit(path: str | os.PathLike[str]) -> Fit:
@@ -36,12 +45,9 @@ def load_fit(path: str | os.PathLike[str]) -> Fit:
     >>> nx_gpa.load_fit("fit.npz").preference == fit.preference
     True
     """
-    header, arrays = read_archive(path)
+    model, record = load_record(path)
     try:
-        kind = _MODELS[header["model"]]
-        header["degrees"] = DegreeCounts(arrays["degrees"], arrays["counts"], **header["degrees"])
-        header["draws"] = {name: arrays[f"draws/{name}"] for name in header["draws"]}
-        header["diagnostics"] = Diagnostics(**header["diagnostics"])
-        return kind(**{field.name: (arrays | header)[field.name] for field in fields(kind)})
-    except (KeyError, TypeError, ValueError) as cause:
-        raise damaged(path) from cause
+        parts = {name: kind(**record[name]) for name, kind in _PARTS.items() if record.get(name)}
+    except ValueError as cause:
+        raise damaged(path, str(cause)) from cause
+    return _MODELS[model](**record | parts)

@@ -1,0 +1,161 @@
+"""What a saved result holds. To change anything here, raise `VERSION` and add a migration."""
+
+import math
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, model_validator
+
+from nx_gpa.degrees.counts import MAX_DEGREE
+
+FORMAT = "nx_gpa.fit"
+VERSION = 2
+
+
+def _require(holds: Any, rule: str) -> None:
+    if not holds:
+        raise ValueError(rule)
+
+
+def _array(kind: str, dimensions: int) -> Any:
+    def checked(array: np.ndarray) -> np.ndarray:
+        _require(
+            array.dtype.kind == kind and array.ndim == dimensions and array.size,
+            f"must be a {dimensions}-D array of {'integers' if kind == 'i' else 'floats'}",
+        )
+        _require(not np.isnan(array).any(), "must hold no NaN")
+        return array
+
+    return AfterValidator(checked)
+
+
+Flag = Annotated[bool, Strict()]
+Text = Annotated[str, Strict()]
+Count = Annotated[int, Strict(), Field(ge=0)]
+Degree = Annotated[Count, Field(le=MAX_DEGREE)]
+Number = Annotated[float, Strict(), Field(ge=-math.inf)]  # Infinite perhaps, but not NaN.
+Probability = Annotated[Number, Field(ge=0, le=1 + 1e-9)]
+Integers = Annotated[np.ndarray, _array("i", 1)]
+Row = Annotated[np.ndarray, _array("f", 1)]
+Table = Annotated[np.ndarray, _array("f", 2)]
+Formula = Literal["power-linear", "linear", "power", "uniform"]
+
+
+class Schema(BaseModel):
+    """Fields are read from the attributes of the same name, and no others are."""
+
+    model_config = ConfigDict(
+        arbitrary_types_allowed=True, from_attributes=True, extra="forbid", defer_build=True
+    )
+
+
+class Counts(Schema):
+    degrees: Integers
+    counts: Integers
+    degree: Literal["in", "out", "total"] | None
+    directed: Flag | None
+    multigraph: Flag
+    notes: tuple[Text, ...]
+
+
+class Diagnostics(Schema):
+    r_hat: dict[str, Number]
+    ess: dict[str, Number]
+    draws: Count
+
+
+class Survival(Schema):
+    degrees: Row
+    log_reach: Table
+
+    @model_validator(mode="after")
+    def _is_a_survival(self) -> Self:
+        rising = np.diff(self.degrees, prepend=-1) > 0
+        _require(len(rising) > 2 and rising.all() and self.degrees[-1] < np.inf, "must rise")
+        _require(self.log_reach.shape[1] == len(rising), "must have a column for each degree")
+        falling = (
+            np.isfinite(self.log_reach).all() and np.diff(self.log_reach, prepend=0).max() <= 0
+        )
+        _require(falling, "must fall from 0")
+        return self
+
+
+class Posterior(Schema):
+    # By parameter: the least and the largest value that a draw may have.
+    ranges: ClassVar[dict[str, tuple[float, float]]]
+
+    draws: dict[str, Table]
+    estimate: dict[str, Number]
+    families: Annotated[dict[str, Probability], Field(min_length=1)]
+    log_evidence: Number
+    diagnostics: Diagnostics
+    seed: Count
+    settings: dict[str, Any]
+
+    @model_validator(mode="after")
+    def _has_every_parameter(self) -> Self:
+        names = self.ranges.keys()
+        for part in (self.draws, self.diagnostics.r_hat, self.diagnostics.ess):
+            _require(part.keys() == names, f"the parameters must be {', '.join(names)}")
+        _require(self.estimate.keys() >= names, f"the estimate must have {', '.join(names)}")
+        shapes = {draws.shape for draws in self.draws.values()}
+        _require(len(shapes) == 1, "every parameter must have as many draws")
+        _require(math.prod(*shapes) == self.diagnostics.draws, "some draws are missing")
+        for name, (least, most) in self.ranges.items():
+            values = np.append(self.draws[name], self.estimate[name])
+            _require(least <= values.min() and values.max() <= most, f"{name} is out of range")
+        return self
+
+
+_LARGEST = float(np.finfo(float).max)
+_FINITE, _POSITIVE, _UNBOUNDED = (-_LARGEST, _LARGEST), (0, _LARGEST), (0, math.inf)
+
+
+class DegreeFit(Posterior):
+    degrees: Counts
+    min_degree: Degree
+
+    @model_validator(mode="after")
+    def _has_nodes(self) -> Self:
+        _require(self.min_degree < self.degrees.degrees.max(), "min_degree is above the data")
+        return self
+
+
+class ZipfIGPFit(DegreeFit):
+    ranges = {"alpha": _FINITE, "theta": (0, 1), "xi": _FINITE, "sigma": _POSITIVE, "u": _POSITIVE}
+
+
+class PreferenceFit(DegreeFit):
+    ranges = {
+        **{"alpha": _POSITIVE, "epsilon": _POSITIVE, "k0": _UNBOUNDED, "beta": _POSITIVE},
+        **{"malthusian": _POSITIVE, "xi": _POSITIVE, "tail_index": _UNBOUNDED},
+    }
+
+    offset: Degree
+    tree: Flag
+    formulas: Annotated[dict[Formula, Probability], Field(min_length=1)]
+    average_survival: Survival | None
+    smooth_survival: Survival | None
+    finite_size: Count | None
+    size_note: Text | None
+    grown_survival: Table | None
+
+    @model_validator(mode="after")
+    def _starts_at_the_offset_or_above(self) -> Self:
+        _require(self.offset <= self.min_degree, "offset is above min_degree")
+        return self
+
+
+class SmoothFit(PreferenceFit):
+    ranges = {"xi": _POSITIVE, "tail_index": _UNBOUNDED}
+
+    formulas: Annotated[dict[Formula, Probability], Field(max_length=0)]
+    average_survival: Survival
+    smooth_survival: Survival
+
+
+SCHEMAS: dict[str, type[Posterior]] = {
+    "gpa": PreferenceFit,
+    "gpa-smooth": SmoothFit,
+    "zipf-igp": ZipfIGPFit,
+}
