@@ -2,17 +2,13 @@
 
 import argparse
 import itertools
-import warnings
 
 import igraph
 import networkx as nx
 import numpy as np
-import pandas as pd
-from joblib import Parallel, delayed
-from timing import show, timed
+from timing import interval_score, root_mean_square, run, show, timed
 
 import nx_gpa
-from nx_gpa.support.threads import one_thread
 
 NAMES = ["alpha", "epsilon", "beta", "xi"]
 PAPER_GRID = [
@@ -23,23 +19,9 @@ PAPER_GRID = [
 ]
 
 
-def run(job, cases):
-    """Run a job on each case, one to a core, and return its rows."""
-
-    def alone(case):
-        with one_thread(), warnings.catch_warnings(action="ignore", category=nx_gpa.GPAWarning):
-            return job(*case)
-
-    return pd.DataFrame(Parallel(-1, batch_size=1)(delayed(alone)(case) for case in cases))
-
-
 def holds(fit, name, truth):
     _, lower, upper = fit.interval(name)
     return lower - 1e-9 <= truth <= upper + 1e-9
-
-
-def root_mean_square(errors):
-    return float(np.sqrt(np.mean(np.square(errors))))
 
 
 def _barabasi(n, m, seed):
@@ -97,10 +79,9 @@ def _recover(b, m, n, directed, seed, look_alikes=0):
         )
         for name, value in truth.items():
             _, lower, upper = fit.interval(name)
-            miss = max(lower - value, value - upper, 0)
             row[f"{label} cover {name}"] = holds(fit, name, value)
             row[f"{label} width {name}"] = upper - lower
-            row[f"{label} score {name}"] = upper - lower + 2 / 0.05 * miss
+            row[f"{label} score {name}"] = interval_score(lower, upper, value)
     row |= {
         "corrected": bool(fit.finite_size),
         "fits": fit.check().fits,

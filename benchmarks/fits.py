@@ -1,10 +1,8 @@
 """The fit on real networks: python benchmarks/fits.py [--only PART]."""
 
 import argparse
-import sys
 import warnings
 from functools import partial
-from pathlib import Path
 
 import igraph
 import numpy as np
@@ -12,8 +10,6 @@ import pandas as pd
 from timing import SHARED, networks, seconds, show, timed
 
 import nx_gpa
-
-sys.path.append(str(Path(__file__).resolve().parents[1]))
 from tests.snapshot.reference import fit_case, largest_error
 
 
