@@ -89,7 +89,7 @@ def networks(*tables):
 
 
 def real_tables():
-    """Return every different table of real degrees, by name."""
+    """Return every different table of real degrees, by name. Some are in two files."""
     files = ("corpus_degrees.csv.gz", "total_degrees.csv", "other_degrees.csv")
     by_content = {
         (counts.degrees.tobytes(), counts.counts.tobytes()): (name, counts)

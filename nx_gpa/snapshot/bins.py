@@ -40,11 +40,11 @@ class Bins:
 
     @classmethod
     def covering(cls, received: DegreeCounts, starts: Iterable[int]) -> Self:
-        """Return bins for these counts of k, with an edge at each of `starts`."""
+        """Return bins for these counts of k, with edges at `starts` and just past the data."""
         k, step = received.degrees, math.log(_RATIO)
         even = np.round(np.exp(step * np.arange(math.log(k[-1] + 2) / step + 1))) - 1
         far = even[-1] * np.exp(np.cumsum(step * _FAR_GROWTH ** np.arange(1, _FAR_BINS + 1)))
-        fixed = [k[0], *starts]
+        fixed = [k[0], *starts, k[-1] + 1]
         edges = np.unique([*fixed, *even[even > min(fixed)], *np.ceil(far)])
         return cls(received, np.union1d(edges, _finer_edges(received, edges)))
 

@@ -45,6 +45,14 @@ def test_degrees_that_are_all_even_count_for_the_smooth_rule():
     assert nx_gpa.fit_preference(degrees, seed=1).families["smooth"] > 0.99
 
 
+def test_degrees_that_stop_short_may_have_a_cap():
+    degrees = np.random.default_rng(1).zipf(1.7, 20_000)
+    fit = nx_gpa.fit_preference(degrees[degrees <= 5000], family="smooth", seed=1)
+    assert fit.largest_degree(10**7)[1] <= 5000
+    uncapped = nx_gpa.fit_preference(degrees, family="smooth", seed=1)
+    assert degrees.max() < uncapped.largest_degree(10**7)[0] < np.inf
+
+
 def test_real_tables_pass_the_check():
     tables = list(shared_table("data/corpus_degrees.csv.gz").groupby("network"))[::3]
     counts = [nx_gpa.DegreeCounts(rows["degree"], rows["count"]) for _, rows in tables]
