@@ -59,6 +59,7 @@ def weigh(
     """Return `paper` with its tail and evidence taken from the whole average, and the survival."""
     log_priors = _log_start_priors(problem.starts, PAPER_CHANCE)
     flat = {name: values.ravel() for name, values in paper.draws.items()}
+    shifted_name = "linear" if "linear" in paper.families else "zipf"
     candidates = [
         Candidate(
             log_priors[starts.chosen] + paper.log_evidence,
@@ -66,7 +67,7 @@ def weigh(
             lambda at, _: _parametric(problem, starts.chosen, {n: v[at] for n, v in flat.items()}),
         ),
         _candidate("smooth", smooth, math.log(SMOOTH_CHANCE)),
-        _candidate("linear", ZipfRule(smooth.bins), math.log(SHIFTED_ZIPF_CHANCE)),
+        _candidate(shifted_name, ZipfRule(smooth.bins), math.log(SHIFTED_ZIPF_CHANCE)),
         *_zipf_candidates(problem),
     ]
     least = np.logaddexp.reduce([each.log_weight for each in candidates]) + math.log(_LEAST_SHARE)

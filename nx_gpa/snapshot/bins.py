@@ -26,6 +26,8 @@ _RATIO = 1.12
 _ODDS_STEP = 0.4
 # These many nodes are added to both sides of those odds, so that the last few cut nothing.
 _ODDS_PADDING = 5
+# A degree that holds this share of the nodes gets a bin to itself, as rounded degrees need.
+_COMMON_SHARE = 0.015
 # Beyond the data, each bin is this much wider than the last, out to 5,000 times the largest k.
 _FAR_GROWTH = 1.2
 _FAR_BINS = 14
@@ -105,4 +107,6 @@ def _finer_edges(received: DegreeCounts, edges: Floats) -> Floats:
     in_coarse_bin = (np.diff(steps_down(edges)) > 2)[np.searchsorted(edges, k, side="right") - 1]
     before, after = steps_down(k), steps_down(k + 1)
     ends_step, is_spike = np.floor(after) > np.floor(before), after - before > 1
-    return np.append(k[in_coarse_bin & ends_step] + 1.0, k[in_coarse_bin & is_spike])
+    is_common = received.counts > _COMMON_SHARE * n + _ODDS_PADDING
+    ends, starts = in_coarse_bin & ends_step | is_common, in_coarse_bin & is_spike | is_common
+    return np.append(k[ends] + 1.0, k[starts])

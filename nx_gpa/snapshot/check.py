@@ -76,7 +76,7 @@ class Check:
     def __repr__(self) -> str:
         hubs = f", hub count off by a factor of {self.tail_ratio:,.1f}" * (self.tail_ratio >= 1.05)
         gap = f"{max(100 * self.ks, 0.01):.2g}% of nodes"
-        return f"{self.sentence} (off by at most {gap}{hubs}; p = {self.p_value:.2g})"
+        return f"{self.sentence} (largest error {gap}{hubs}; p = {self.p_value:.2g})"
 
 
 def degree_grid(lowest: int, highest: float) -> Floats:

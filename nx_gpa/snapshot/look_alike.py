@@ -80,9 +80,10 @@ def plan_look_alike(
     one_way = directed and counts.degree != "total"
     per_node = counts.mean if one_way else counts.mean / 2
     if n <= 2 * per_node + 1:
-        raise ValueError(
-            f"{n} nodes are too few for a mean degree of {counts.mean:.1f}; pass a larger n"
-        )
+        cure = "pass a larger n"
+        if counts.degrees[-1] >= counts.n_nodes and not counts.multigraph:
+            cure = "no graph that grew steadily has hubs this large, so a look-alike would mislead"
+        raise ValueError(f"{n} nodes are too few for a mean degree of {counts.mean:.1f}; {cure}")
     if one_way:
         # The starting nodes send nothing, so the others send a little more.
         arrive_with, m, internal = 0, per_node * n / (n - np.ceil(per_node)), 0.0

@@ -50,7 +50,9 @@ class PreferenceFit(Fit):
 
     By default, xi, gamma, `quantile`, `largest_degree` and `exponent` come from an average over all
     the rules in ``families``. The other parameters, `preference`, `law` and `check` are those of
-    the rule with a formula: the power-linear family, with its linear case.
+    the rule with a formula: the power-linear family, with its linear case. A correction for finite
+    size changes the parameters and xi, but not those three methods, which describe the degrees at
+    hand.
 
     Attributes
     ----------
@@ -195,7 +197,7 @@ class PreferenceFit(Fit):
     def generate(self, n: int | None = None, seed: Seed = None, *, create_using: Any = None) -> Any:
         """Grow a look-alike: a new graph with the same law of degrees, by the fitted rule.
 
-        Where the rule with a formula does not pass `check`, the smooth rule is used, if the fit
+        Where the rule with a formula does not fit, by `check`, the smooth rule is used, if the fit
         has one. A look-alike does not copy clustering, communities or assortativity.
 
         Parameters
@@ -217,7 +219,9 @@ class PreferenceFit(Fit):
 
     def look_alike(self, n: int | None = None) -> LookAlike:
         """Return the recipe that `generate` follows: its rule, m and internal edges."""
-        if self.smooth_survival is None or (self.formula and self.check().fits):
+        if self.smooth_survival is None or (
+            self.formula and self.check().verdict != "does not fit"
+        ):
             rule, malthusian = rule_of(self.estimate), self.estimate["malthusian"]
             return plan_look_alike(self.degrees, self.offset, self.min_degree, rule, malthusian, n)
         smooth = self.smooth_preference

@@ -135,7 +135,7 @@ class Fit(Posterior):
         Parameters
         ----------
         degree : float
-            An observed degree, at least 1.
+            An observed degree, at least 1 and no less than the smallest in the data.
 
         Returns
         -------
@@ -144,8 +144,9 @@ class Fit(Posterior):
             of this one, and its 95% interval. It is level along a power law, and rises along a
             light tail.
         """
-        if not 1 <= real_number("degree", degree) <= MAX_DEGREE:
-            raise ValueError(f"degree must be from 1 to {MAX_DEGREE:,}; got {degree!r}")
+        least = max(int(self.degrees.degrees[0]), 1)
+        if not least <= real_number("degree", degree) <= MAX_DEGREE:
+            raise ValueError(f"degree must be from {least:,} to {MAX_DEGREE:,}; got {degree!r}")
         return self._survival.exponent(float(degree))
 
     def check(self) -> Check:

@@ -16,6 +16,7 @@ from nx_gpa.inference.processes import reverting_slope_covariance
 from nx_gpa.model.binned import bin_slopes
 from nx_gpa.model.discrete import Floats
 from nx_gpa.snapshot.bins import Bins
+from nx_gpa.snapshot.caps import capped
 
 # The prior's constants are near those with the most evidence on real degree tables of under
 # 500,000 nodes, as `benchmarks/smooth_prior.py` shows.
@@ -45,10 +46,6 @@ HYPERPARAMETERS = {
 _SEEDS = ((2, 0, 0, 0), (2, 2, 2, 0), (3, 0, 4, 2), (3, 0, 6, 7))
 _JITTER = 1e-8  # Keeps the covariance positive definite with no noise.
 
-# Some networks cap their degrees, as a limit on friends does, and no smooth curve foresees that.
-# This is the prior chance of a cap per unit of log degree: 1 real table in 20 ends in one, and the
-# stretch of degrees where one would show is a unit or so.
-CAP_RATE = 0.04
 # Beyond the data, gamma stays above 1.25. A curve that bent up for ever would leave some nodes
 # with no finite degree.
 _MOST_XI_BEYOND = 4
@@ -87,19 +84,9 @@ class SmoothRule:
         falls = self.bins.falls(log_odds)
         # A power law's share from degree d up is close to a power of d - 1/2.
         low, high = np.maximum(self.bins.edges[[tail.start, tail.stop]] + self._offset, 1) - 0.5
-        return np.log(high / low) / falls[:, tail].sum(1), self._capped(falls, tail.stop, rng)
-
-    def _capped(self, falls: Floats, first_empty: int, rng: np.random.Generator) -> Floats:
-        """End some of the rules at a cap beyond the data.
-
-        A cap is the likelier, the more nodes the rule would otherwise have put above it.
-        """
-        log_edges = np.log1p(self.bins.edges[first_empty:] + self._offset)
-        uncapped = np.exp(-CAP_RATE * (log_edges - log_edges[0]))
-        log_prior = np.log(-np.diff(uncapped, append=0))  # The last is for no cap.
-        above = self.bins.stopped.sum() * np.exp(-falls.cumsum(1)[:, first_empty - 1 :])
-        cap = first_empty + np.argmax(log_prior + above + rng.gumbel(size=above.shape), axis=1)
-        return np.where(np.arange(falls.shape[1]) < cap[:, None], falls, np.inf)
+        return np.log(high / low) / falls[:, tail].sum(1), capped(
+            falls, self.bins, self._offset, rng
+        )
 
     def _tail_bins(self) -> slice:
         nodes = np.clip(_TAIL_SHARE * self.bins.stopped.sum(), _LEAST_TAIL_NODES, TAIL_NODES)

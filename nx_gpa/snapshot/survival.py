@@ -25,7 +25,8 @@ _EXPONENT_WINDOW = 1.1
 class SurvivalDraws:
     """``log_reach[draw, i]`` is the log of the share of nodes with degree ``degrees[i]`` or more.
 
-    Between the degrees, and past the last, each curve is straight on logarithmic axes.
+    Between the degrees, and past the last, each curve is straight on logarithmic axes. Where it
+    ends, the last nodes are spread evenly in log degree.
     """
 
     degrees: Floats
@@ -58,7 +59,10 @@ class SurvivalDraws:
         asked = np.log(np.maximum(degrees, self.degrees[0]) + 0.5)
         left = np.minimum(np.searchsorted(known, asked, side="right"), len(known) - 1) - 1
         start, end = (self.log_reach[:, column].astype(float) for column in (left, left + 1))
-        return start + (end - start) * (asked - known[left]) / (known[left + 1] - known[left])
+        along = (asked - known[left]) / (known[left + 1] - known[left])
+        with np.errstate(divide="ignore"):
+            to_zero = np.maximum(start + np.log1p(-np.minimum(along, 1)), _LOG_ZERO)
+        return np.where(_is_zero(end), to_zero, start + (end - start) * along)
 
     def quantile(self, q: float) -> Interval:
         """Return the interval of the least degree that at most a share 1 - q of nodes exceed."""
@@ -77,7 +81,7 @@ class SurvivalDraws:
         start, end = self.log_at_least(ends).T
         # A power law's share from d up is close to a power of d - 1/2.
         slopes = (start - end) / np.diff(np.log(ends - 0.5))
-        return interval_of(np.where(end < _LOG_ZERO * 1e-10, np.inf, 1 + slopes))
+        return interval_of(np.where(_is_zero(end), np.inf, 1 + slopes))
 
     def _invert(self, chance_at_most: Callable[[Floats], Any]) -> Interval:
         """Bisect for the degrees at which a chance, averaged over the draws, reaches `LEVELS`.
@@ -95,3 +99,7 @@ class SurvivalDraws:
             low, high = np.where(enough, low, middle), np.where(enough, middle, high)
         median, lower, upper = np.where(high < _LARGEST_DEGREE, high, np.inf).tolist()
         return median, lower, upper
+
+
+def _is_zero(log_share: Floats) -> NDArray[np.bool_]:
+    return log_share < _LOG_ZERO / 2

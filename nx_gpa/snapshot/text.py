@@ -107,10 +107,12 @@ def _tail_answer(fit: Any) -> list[str]:
     if not fit.draws["xi"].any():
         return ["Under this rule, the tail of the degrees is lighter than any power law."]
     median, lower, upper = fit.interval("gamma")
-    if lower > LIGHT_GAMMA:
+    if median > LIGHT_GAMMA:
+        surely = "" if lower > LIGHT_GAMMA else "probably "
         return [
-            "The degrees have a light tail, with no real hubs: at the top, the share of nodes "
-            f"falls faster than degree^-{LIGHT_GAMMA}."
+            f"The tail is {surely}light or cut off: among the largest degrees, up to "
+            f"{fit.degrees.degrees[-1]:,}, the share of nodes {surely}falls faster than "
+            f"degree^-{LIGHT_GAMMA}."
         ]
     answer = [
         "At the largest degrees, the share of nodes falls about as degree^-gamma, where "
@@ -134,9 +136,9 @@ def _tail(fit: Any) -> list[str]:
     if not fit.draws["xi"].any():
         return ["xi = 0"]
     lines = [
-        f"{spell(fit, 'gamma')}, the exponent of the share of nodes at a degree",
-        f"{spell(fit, 'tail_index')}, or gamma - 1, that of the share above it",
-        f"{spell(fit, 'xi')}, or 1 / tail_index",
+        f"{spell(fit, 'gamma')} (how fast the share of nodes at a degree falls)",
+        f"{spell(fit, 'tail_index')} (gamma - 1: how fast the share above a degree falls)",
+        f"{spell(fit, 'xi')} (1 / tail_index)",
     ]
     tied = fit.finite_size or fit.average_survival is None
     if tied and _XI_AT_BOUND < fit.interval("xi")[0] <= 1:

@@ -83,6 +83,7 @@ def test_draws_stay_within_the_users_priors():
     priors = nx_gpa.Priors(alpha=stats.uniform(0.2, 0.1), k0=stats.randint(7, 8))
     fit = nx_gpa.fit_preference(COUNTS, priors=priors, min_degree=0, seed=1)
     assert list(fit.formulas) == ["power-linear"]
+    assert "linear" not in fit.families
     assert 0.2 <= fit.draws["alpha"].min() < fit.draws["alpha"].max() <= 0.3
     assert set(fit.draws["k0"].ravel()) == {7}
 

@@ -29,7 +29,7 @@ def test_the_band_is_narrow_where_the_nodes_are_and_finds_a_poisson_law():
     assert band["median"].to_numpy() == pytest.approx(law.sf(k) / law.pmf(k), rel=0.1)
     assert (band["upper"] / band["lower"]).max() < 1.2
     assert fit.check().fits
-    assert "light tail" in repr(fit)
+    assert "tail is light" in repr(fit)
 
 
 def test_the_evidence_is_that_of_the_degrees_and_not_of_their_bins():
@@ -45,12 +45,19 @@ def test_degrees_that_are_all_even_count_for_the_smooth_rule():
     assert nx_gpa.fit_preference(degrees, seed=1).families["smooth"] > 0.99
 
 
-def test_degrees_that_stop_short_may_have_a_cap():
-    degrees = np.random.default_rng(1).zipf(1.7, 20_000)
-    fit = nx_gpa.fit_preference(degrees[degrees <= 5000], family="smooth", seed=1)
-    assert fit.largest_degree(10**7)[1] <= 5000
+def test_degrees_that_stop_short_or_pile_up_have_a_cap():
+    degrees = np.random.default_rng(1).zipf(1.7, 100_000)
+    for limited in (degrees[degrees <= 200], np.minimum(degrees, 200)):
+        fit = nx_gpa.fit_preference(limited, family="smooth", seed=1)
+        assert fit.largest_degree(10**7)[:2] == (200, 200)
+        assert fit.check().fits
     uncapped = nx_gpa.fit_preference(degrees, family="smooth", seed=1)
-    assert degrees.max() < uncapped.largest_degree(10**7)[0] < np.inf
+    assert degrees.max() < uncapped.largest_degree(10**8)[0] < np.inf
+
+
+def test_coarsely_rounded_degrees_pass_the_check():
+    degrees = 10 * np.random.default_rng(1).geometric(0.2, 8000)
+    assert nx_gpa.fit_preference(degrees, family="smooth", seed=1).check().fits
 
 
 def test_real_tables_pass_the_check():

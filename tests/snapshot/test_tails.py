@@ -78,7 +78,7 @@ def test_the_local_exponent_rises_along_a_light_tail():
         ("quantile", 99, "below 1"),
         ("quantile", 0, "q must"),
         ("largest_degree", 0, "at least 1"),
-        ("exponent", 0, "from 1 to"),
+        ("exponent", 2, "from 3 to"),
     ],
 )
 def test_bad_questions(method, value, message, barabasi_fit):
