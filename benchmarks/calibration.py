@@ -100,7 +100,8 @@ def _report(title, rows, by, table):
     if table:
         rows.to_csv(table)
     shares = [name for name in ("corrected", "fits", "converged", "holds largest") if name in rows]
-    groups = [("all", rows), *((str(key), group) for key, group in rows.groupby(by))]
+    groups = [("all", rows), ("m = 1", rows[rows["m"] == 1])]
+    groups += [(str(key), group) for key, group in rows.groupby(by)]
     show(
         f"{title}: coverage of 95% intervals, by {by}",
         [

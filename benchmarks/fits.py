@@ -67,14 +67,14 @@ def _look_alike(fit):
     k = np.arange(data.degrees[-1])
     return {
         "mean ratio": f"{grown[0].mean / data.mean:.3f}",
-        "look-alike ks": np.abs(grown[0].survival(k) - data.survival(k)).max(),
+        "look-alike ks": np.median([np.abs(g.survival(k) - data.survival(k)).max() for g in grown]),
         "largest": int(np.median([each.degrees[-1] for each in grown])),
         "real largest": data.degrees[-1],
     }
 
 
 def real():
-    """Every network under the defaults, and look-alikes of those that fit."""
+    """Every network under the defaults, and look-alikes of the smaller ones."""
     rows, alike = [], []
     tables = networks(SHARED / "data/total_degrees.csv", SHARED / "data/other_degrees.csv")
     for name, counts in tables.items():
@@ -84,15 +84,15 @@ def real():
             | {"from": fit.min_degree, "share": fit.fitted.n_nodes / counts.n_nodes}
             | {"ks": fit.check().ks, "xi": fit.interval("xi")[0], "grown": fit.finite_size}
         )
-        if fit.check().fits and counts.n_nodes < 500_000:
-            alike.append({"network": name} | _look_alike(fit))
+        if counts.n_nodes < 500_000 and counts.n_nodes > 2 * counts.mean + 1:
+            alike.append({"network": name, "fits": fit.check().fits} | _look_alike(fit))
         if name == "as-caida20071105":
             larger = fit.generate(10 * counts.n_nodes, 1, create_using=igraph.Graph)
             print(f"{name} at ten times its size is connected: {larger.is_connected()}")
     table = show("Default fits", rows)
     print(f"seconds: median {table['s'].median():.2f}, most {table['s'].max():.1f}")
     print(f"{table['converged'].sum()} converge and {table['fits'].sum()} fit, of {len(table)}")
-    print("median KS:", show("Look-alikes", alike)["look-alike ks"].median())
+    print("median KS:", show("Look-alikes", alike).groupby("fits")["look-alike ks"].median())
 
 
 if __name__ == "__main__":

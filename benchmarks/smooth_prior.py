@@ -18,7 +18,7 @@ ALTERNATIVES = {
     "LEVEL_SD": (0.5, 2),
     "BODY_MEMORY": (0.25, 1),
     "TAIL_MEMORY": (0.6, 2.5),
-    "DRIFT": (-0.9, -0.3),
+    "DRIFT": (-0.6, 0),
     "LOWEST_NOISE_FACTOR": (1, 4),
 }
 

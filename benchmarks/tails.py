@@ -2,6 +2,7 @@
 
 import argparse
 import itertools
+import logging
 import warnings
 import zlib
 
@@ -30,6 +31,7 @@ def _hill(counts, seed):
     """Return tailestim's xi and the usual interval, with the noise that it advises for integers."""
     from tailestim import HillEstimator
 
+    logging.disable(logging.WARNING)  # It logs each retry of its bootstrap.
     positive = counts.at_least(1)
     degrees = np.repeat(positive.degrees, positive.counts)
     estimator = HillEstimator(base_seed=seed)

@@ -26,7 +26,7 @@ LEVEL_MEAN, LEVEL_SD = -0.3, 1.0
 # tail's in log k.
 BODY_MEMORY, TAIL_MEMORY = 0.5, 1.5
 # The mean slope of the tail's curve, in units of its spread: real tails more often steepen.
-DRIFT = -0.5
+DRIFT = -0.3
 # The lowest k is the least regular, as isolated nodes and leaves are often dropped or added.
 LOWEST_NOISE_FACTOR = 2.0
 
