@@ -19,15 +19,6 @@ def spokes(row):
     return "".join(f"{row.format(number)}\n" for number in range(1, 31))
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="data.txt", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_degrees(tmp_path / name, **options)
-
-    return read
-
-
 @needs_data
 def test_public_files():
     for name, facts in json.loads((DATA / "formats" / "expected.json").read_text()).items():
@@ -91,6 +82,8 @@ def test_public_files():
         ("% bip unweighted\n% 3 2 3\n1 1\n1 2\n1 3\n", {0: 1} | STAR),
         (f"{BANNER} pattern general\n1 3 3\n1 1\n1 2\n1 3\n", STAR),
         (f"{BANNER} real general\n4 4 4\n2 1 .5\n3 1 -1\n4 1 2\n1 2 0.0\n", IN_STAR),
+        (f"{BANNER} unsigned-integer general\n4 4 3\n2 1 1\n3 1 1\n4 1 2\n", IN_STAR),
+        ("0 1\n0 2\n#\n0 3\n", STAR),
         (f"{BANNER[1:]} real symmetric\n% 4 4 3\n2 1 5\n3 1 5\n4 1 5\n", STAR),
         (f"*Vertices 4\n{ARCS}*Edges\n", IN_STAR),
         ("Degrees\n\nCOUNT;Degree\n30;1\n\n4;2\n", COUNTS),
@@ -145,7 +138,7 @@ def test_ordinary_files_need_no_options(read, content, expected):
         (f"{BANNER} pattern general\n4 4 3\n2 1\n", "3 edges, but lists 2 and 1"),
         (f"{BANNER} pattern general\n{10**12} {10**12} 1\n2 1\n", "line 2 declares"),
         ("%%MatrixMarket matrix array real general\n1 1\n1\n", "dense"),
-        (f"*Vertices 4\n{ARCS}*Edges\n2 3\n", "both .Arcs and .Edges"),
+        (f"{BANNER} pattern general\n4 4 2\n2 1\n5 1\n", "line 4 .* outside a matrix of 4 by 4"),
         ("graph [\n node [ id 1 \n", "not valid GML"),
         ("<gexf><graph>", "not valid GEXF"),
         ("<!DOCTYPE html>\n<html lang=en>", "web page"),
@@ -221,7 +214,7 @@ def test_limits_hold_under_a_memory_cap(tmp_path):
     cases = {
         "line.gz": (gzip.compress(b"1" * 2**20) * 2000, "line 1 is longer than"),
         "degree": (b"1\n1000000000000\n", "line 2 "),
-        "pajek": (b"*Vertices 2000000000\n", "line 1 declares"),
+        "pajek": (b"*Vertices 2000000000\n", "not valid Pajek (line 1 declares"),
         "large degree": (b"1\n10000000000\n", "2"),
         "large ids": (b"1 1000000000000000000\n1 2000000000\n", "3"),
     }

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from nx_gpa.degrees.pairs import MAX_GRAPH_NODES
 
-_BANNER = re.compile(r"%+\s*matrixmarket\s+matrix\s+(\w+)\s+(\w+)\s+([\w-]+)")
+_BANNER = re.compile(r"%+\s*matrixmarket\s+matrix\s+(\w+)\s+([\w-]+)\s+([\w-]+)")
 _KONECT = re.compile(r"%\s*(sym|asym|bip)(?:artite)?\b")
 _SIZES = re.compile(r"%*\s*(\d+)\s+(\d+)\s+(\d+)")
 _SNAP_SIZES = re.compile(r"\bnodes:\s*(\d+)\s+edges:\s*(\d+)")
@@ -22,7 +22,7 @@ class Declared:
     bipartite: bool = False
     nodes: int | None = None
     edges: int | None = None
-    matrix: bool = False
+    matrix: tuple[int, int] | None = None  # Its rows and columns.
     has_values: bool = False
     size_row: bool = False
 
@@ -71,8 +71,8 @@ def _matrix_market(
         bipartite=bipartite,
         nodes=_node_count(line, rows + columns if bipartite else rows),
         edges=entries,
-        matrix=True,
-        has_values=values in ("real", "integer"),
+        matrix=(rows, columns),
+        has_values=values not in ("pattern", "complex"),
         size_row=size_row,
     )
 

@@ -27,6 +27,8 @@ def read_edge_list(
     for rows in parsed:
         ends = ids.encode(rows)
         n_rows += ends.shape[1]
+        if declared.matrix:
+            _refuse_entries_outside(declared.matrix, ends, rows)
         if "value" in layout.columns:
             ends = ends[:, np.asarray(pd.to_numeric(rows.extra, errors="coerce") != 0)]
         elif rows.extra is not None:
@@ -73,6 +75,12 @@ def read_edge_list(
             counts, degrees=np.append(counts.degrees, 0), counts=np.append(counts.counts, isolated)
         )
     return census.label(counts, notes)
+
+
+def _refuse_entries_outside(shape: tuple[int, int], ends: np.ndarray, rows: Rows) -> None:
+    if (outside := np.flatnonzero((ends[0] > shape[0]) | (ends[1] > shape[1]))).size:
+        problem = f"lies outside a matrix of {shape[0]:,} by {shape[1]:,}; correct it or the sizes"
+        raise rows.fault(int(outside[0]), problem)
 
 
 def _is_lone_pair(blocks: list[np.ndarray], n_rows: int) -> bool:

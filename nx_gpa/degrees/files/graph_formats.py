@@ -1,91 +1,76 @@
-"""GML, GraphML, GEXF and Pajek, through igraph's and networkx's readers."""
+"""Telling GML, GraphML, GEXF and Pajek from other text, and counting their degrees."""
 
 import re
-import tempfile
-import warnings
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
 from nx_gpa.degrees.direction import EdgeOptions, plural
+from nx_gpa.degrees.files.gml import read_gml
+from nx_gpa.degrees.files.pajek import read_pajek
+from nx_gpa.degrees.files.structure import Structure
+from nx_gpa.degrees.files.xml_graphs import read_xml_graph
 from nx_gpa.degrees.pairs import count_edges
 
-MAX_PAJEK_NODES = 10**7
 _OPENINGS = {
-    "GraphML": r"\A\s*<(?s:.*?)(?<=<)graphml\b",
-    "GEXF": r"\A\s*<(?s:.*?)(?<=<)gexf\b",
+    "GraphML": r"\A\s*<(?s:.*?)(?<=[<:])graphml[\s>]",
+    "GEXF": r"\A\s*<(?s:.*?)(?<=[<:])gexf[\s>]",
     "GML": r'(?m)^(Creator ".*")?[ \t]*graph\s*\[',
-    "Pajek": r"(?im)^[ \t]*\*vertices[ \t]+(\d+)",
+    "Pajek": r"(?im)^[ \t]*\*vertices[ \t]+\d",
 }
-_EMPTY_SECTION = r"(?im)^[ \t]*\*(arcs|edges).*\s*(?=^[ \t]*\*|\Z)"
+_READERS: dict[str, Callable[[Iterable[str]], Structure]] = {
+    "GraphML": partial(read_xml_graph, own_direction="directed"),
+    "GEXF": partial(read_xml_graph, own_direction="type"),
+    "GML": lambda parts: read_gml("".join(parts)),
+    "Pajek": lambda parts: read_pajek("".join(parts)),
+}
+# Formats that would pass for a table: the endings of their names, and how they open.
+_NOT_READ = {
+    "a web page, or XML": ("html", r"<[!?]|<html"),
+    "JSON": ("json", r'[\[{]\s*["\[{]'),
+    "DOT": ("dot|gv", r"(strict )?(di)?graph\b.*\{\s"),
+    "GDF": ("gdf", r"(node|edge)def>"),
+    "TGF": ("tgf", r"(\d+( [^\d\n].*)?\n)+#[ \t]*\n\d+ \d"),
+    "LGL": ("lgl", r"(# \S+\n(\S+( [\d.]+)?\n)+){2}# \S+\n"),
+    "UCINET DL": ("dl", r"dl[\s,]+n[rc]?\s*="),
+    "LEDA": ("gw|lgr", r"(#.*\n)*leda\.graph"),
+    "graph6": ("g6|s6", r">>(graph|sparse)6<<"),
+}
 
 
-def graph_format(head: str) -> str | None:
-    """Name the graph format that a file opens with, if any."""
-    name = next((name for name, start in _OPENINGS.items() if re.search(start, head)), None)
-    if name is None and re.match(r'\s*(<[!?]|<html|[\[{]\s*["\[{]|(di)?graph\b.*\{\s)', head, re.I):
-        raise ValueError(
-            "line 1 opens a web page, or XML, JSON or DOT of a form that is not read; "
-            "save the graph as an edge list, GML or GraphML"
-        )
-    return name
+def graph_format(head: str, file_name: str) -> str | None:
+    """Name the graph format that a file opens with, if any, or refuse one that is not read."""
+    if name := next((name for name, start in _OPENINGS.items() if re.search(start, head)), None):
+        return name
+    for name, (endings, start) in _NOT_READ.items():
+        is_named = re.search(rf"\.({endings})(\.(gz|bz2|xz))?$", file_name, re.I)
+        if is_named or re.match(start, head.lstrip(), re.I):
+            raise ValueError(
+                f"the file is {name}, which is not read; "
+                "save the graph as an edge list, GML or GraphML"
+            )
+    return None
 
 
 def read_graph_file(name: str, parts: Iterable[str], options: EdgeOptions) -> DegreeCounts:
     """Count the degrees of a graph file, given its text."""
-    if name == "Pajek":
-        parts = [_plain_pajek("".join(parts), options)]
-    # igraph reads only from a real file, which must be unpacked and have no byte-order mark.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "graph")
-        with path.open("w", encoding="utf-8", newline="\n") as copy:
-            copy.writelines(parts)
-        edges, n_nodes, directed = _load(name, str(path))
-    ends = np.array(edges, np.int64).reshape(-1, 2).T
-    degrees, census = count_edges([ends], n_nodes, directed, options)
-    notes = [f"read {plural(len(edges), 'edge')} as {name}"]
-    return census.label(DegreeCounts.from_degrees(degrees), notes)
-
-
-def _load(name: str, path: str) -> tuple[list[tuple[int, int]], int, bool]:
-    """Return the numbered edges, the number of nodes, and whether the graph is directed."""
     try:
-        # The readers warn about attributes, of which none is used.
-        with warnings.catch_warnings(action="ignore"):
-            if name == "GEXF":
-                import networkx as nx
-
-                graph = nx.read_gexf(path)
-                number = {node: at for at, node in enumerate(graph)}
-                edges = [(number[u], number[v]) for u, v in graph.edges()]
-                return edges, len(graph), graph.is_directed()
-            import igraph
-
-            graph = igraph.Graph.Read(path, format=name.lower())
-            return graph.get_edgelist(), graph.vcount(), graph.is_directed()
-    except (MemoryError, ImportError):
-        raise
-    except Exception as error:  # The readers raise many classes for a malformed file.
-        cause = re.sub(r"^Error at \S+ ", "", " ".join(str(error).split()))
-        raise ValueError(f"not valid {name} ({cause}); export the graph again") from None
-
-
-def _plain_pajek(text: str, options: EdgeOptions) -> str:
-    """Check the sizes and blank the empty sections: igraph takes its direction from the last."""
-    for size in re.finditer(_OPENINGS["Pajek"], text):
-        if int(size[1]) > MAX_PAJEK_NODES:
-            line = text.count("\n", 0, size.start()) + 1
-            raise ValueError(
-                f"line {line} declares {int(size[1]):,} nodes, and the limit for Pajek is "
-                f"{MAX_PAJEK_NODES:,}; correct that line, or save an edge list"
-            )
-    text = re.sub(_EMPTY_SECTION, lambda section: "\n" * section[0].count("\n"), text)
-    sections = {name.lower() for name in re.findall(r"(?im)^[ \t]*\*(arcs|edges)", text)}
-    if len(sections) > 1 and options.directed is not False:
-        raise ValueError(
-            "the file has both *Arcs and *Edges; pass directed=False, or list each edge as two arcs"
-        )
-    # igraph stops without a word at the first empty line.
-    return re.sub(r"(?m)^[ \t]*\n", "%\n", text + "\n")
+        graph = _READERS[name](parts)
+    except ValueError as error:
+        raise ValueError(f"not valid {name} ({error}); export one whole graph again") from None
+    ends = np.array(graph.ends, np.int64).reshape(-1, 2).T
+    one_way = np.array(graph.directed, bool)
+    blocks, notes = [ends], [f"read {plural(len(one_way), 'edge')} as {name}"]
+    directed = bool(one_way.any()) if one_way.size else graph.by_default
+    if graph.first_side:
+        blocks, directed = [np.sort(ends, axis=0)], options.degree in ("in", "out")
+        notes.append("two-mode, so there are two kinds of node; degree='out' or 'in' takes one")
+    elif directed and not one_way.all() and options.directed is not False:
+        blocks.append(ends[::-1, ~one_way & (ends[0] != ends[1])])
+        notes.append("the undirected edges count both ways")
+    degrees, census = count_edges(blocks, graph.n_nodes, directed, options)
+    if graph.first_side and census.degree != "total":
+        degrees = np.split(degrees, [graph.first_side])[census.degree == "in"]
+    return census.label(DegreeCounts.from_degrees(degrees), notes)

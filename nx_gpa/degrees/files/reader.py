@@ -4,9 +4,11 @@ import os
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import IO
 
 from nx_gpa.degrees.counts import DEGREE_KINDS, DegreeCounts
 from nx_gpa.degrees.direction import EdgeOptions
+from nx_gpa.degrees.files.archives import DAMAGED_ARCHIVE, open_member
 from nx_gpa.degrees.files.edge_lists import read_edge_list
 from nx_gpa.degrees.files.graph_formats import graph_format, read_graph_file
 from nx_gpa.degrees.files.layout import find_layout
@@ -30,7 +32,8 @@ def read_degrees(
     """Count the degrees in an edge list, a graph file or a table of degrees.
 
     Reads edge lists (KONECT, SNAP, Gephi and spreadsheet CSV), Matrix Market, GML, GraphML, GEXF,
-    Pajek, one degree a line, and degree/count tables, plain or as .gz, .bz2 or .xz.
+    Pajek, one degree a line, and degree/count tables, plain or as .gz, .bz2 or .xz, or as the one
+    network file in a .zip or .tar archive.
 
     Parameters
     ----------
@@ -71,13 +74,15 @@ def read_degrees(
     """
     check_reading(kind, directed, degree, multigraph)
     try:
-        counts = _read(Path(path).expanduser(), kind, EdgeOptions(degree, directed, multigraph))
-    except (ValueError, *DAMAGED) as error:
+        with open_member(Path(path).expanduser()) as (name, file):
+            counts = _read(name, file, kind, EdgeOptions(degree, directed, multigraph))
+    except (ValueError, *DAMAGED, *DAMAGED_ARCHIVE) as error:
         if getattr(error, "errno", None):  # The system's own errors stay as they are.
             raise
         cure = "" if isinstance(error, ValueError) else "; it is damaged or misnamed: get it again"
         raise ValueError(f"{path}: {error}{cure}") from None
-    return replace(counts, multigraph=multigraph)
+    taken = [f"took {name} from the archive"] * (name != Path(path).name)
+    return replace(counts, multigraph=multigraph, notes=(*taken, *counts.notes))
 
 
 def check_reading(
@@ -92,17 +97,17 @@ def check_reading(
         raise ValueError(f"directed=False leaves no {degree}-degree to count; pass only one")
 
 
-def _read(path: Path, kind: str | None, options: EdgeOptions) -> DegreeCounts:
-    with open_text(path) as stream:
+def _read(file_name: str, file: IO[bytes], kind: str | None, options: EdgeOptions) -> DegreeCounts:
+    with open_text(file_name, file) as stream:
         head = stream.read(_HEAD)
-        if name := graph_format(head):
+        if name := graph_format(head, file_name):
             if kind not in ("edges", None):
                 raise ValueError(f"a {name} file holds edges, not {kind}; leave kind out")
             return read_graph_file(
                 name, chain([head], iter(lambda: stream.read(_HEAD), "")), options
             )
         text = blocks(stream, head)
-        layout, first = find_layout(next(text), path.name, kind, options)
+        layout, first = find_layout(next(text), file_name, kind, options)
         rows = parse_blocks(chain([first], text), layout)
         if layout.kind == "edges":
             return read_edge_list(rows, layout, options, any_ids=kind == "edges")

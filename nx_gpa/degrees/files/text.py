@@ -2,11 +2,12 @@
 
 import bz2
 import gzip
+import io
 import lzma
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, TextIO
+from typing import IO, Any, NamedTuple, TextIO
 
 MAX_LINE = 2**20
 BLOCK = 2**22
@@ -25,10 +26,11 @@ class Block(NamedTuple):
         return self.line + self.text.count("\n", 0, position)
 
 
-def open_text(path: Path) -> TextIO:
-    """Open a file as UTF-8. Other bytes become escapes, so names that differ still differ."""
-    opener = _OPENERS.get(path.suffix.lower(), open)
-    return opener(path, "rt", encoding="utf-8-sig", errors="backslashreplace")
+def open_text(name: str, file: IO[bytes]) -> TextIO:
+    """Read a file as UTF-8. Other bytes become escapes, so names that differ still differ."""
+    if unpack := _OPENERS.get(Path(name).suffix.lower()):
+        file = unpack(file)
+    return io.TextIOWrapper(file, encoding="utf-8-sig", errors="backslashreplace")
 
 
 def blocks(stream: TextIO, head: str) -> Iterator[Block]:
@@ -61,8 +63,8 @@ def _check(block: Block) -> None:
     text = block.text
     if (at := text.find("\0")) >= 0:
         raise ValueError(
-            f"line {block.line_at(at)} holds a NUL byte, as archives, workbooks and UTF-16 do; "
-            "unpack the file, or save it as UTF-8 text or CSV"
+            f"line {block.line_at(at)} holds a NUL byte, as workbooks and UTF-16 do; "
+            "save it as UTF-8 text or CSV"
         )
     start = 0
     while len(text) - start > MAX_LINE:
