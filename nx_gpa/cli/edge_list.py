@@ -1,27 +1,16 @@
 """Edges as text, in KONECT's form."""
 
-import bz2
-import gzip
-import lzma
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa import __version__
-from nx_gpa.support.atomic import atomic_path
 from nx_gpa.support.jit import kernel
 
 _BLOCK = 2**18
 _WIDEST_NODE = 11
 _ZERO, _SPACE, _NEWLINE = b"0 \n"
-# Streams of these formats may be joined. Higher levels take many times as long as the growth.
-_PACKERS: dict[str, Callable[[bytes], bytes]] = {
-    ".gz": partial(gzip.compress, compresslevel=1, mtime=0),
-    ".bz2": bz2.compress,
-    ".xz": partial(lzma.compress, preset=0),
-}
 
 
 def edge_list(
@@ -32,6 +21,11 @@ def edge_list(
         f"% {'asym' if directed else 'sym'} {'positive' if multigraph else 'unweighted'}\n"
         f"% {len(edges)} {n} {n}\n% grown by nx-gpa {__version__} with seed {seed}\n"
     ).encode()
+    yield from edge_rows(edges)
+
+
+def edge_rows(edges: NDArray[np.int64]) -> Iterator[bytes]:
+    """Yield the lines of the edges alone, a block at a time."""
     text = np.empty(2 * _BLOCK * _WIDEST_NODE, np.uint8)
     for start in range(0, len(edges), _BLOCK):
         nodes = (edges[start : start + _BLOCK] + 1).ravel()
@@ -51,9 +45,3 @@ def _spell_backwards(nodes: NDArray[np.int64], text: NDArray[np.uint8]) -> int:
             text[at] = _ZERO + rest % 10
             rest //= 10
     return at
-
-
-def write_file(path: str, parts: Iterable[bytes]) -> None:
-    """Write the file whole or not at all, packed as its ending says."""
-    with atomic_path(path) as scratch, scratch.open("wb") as file:
-        file.writelines(map(_PACKERS.get(scratch.suffix.lower(), bytes), parts))

@@ -30,7 +30,11 @@ _Recipe = tuple[Callable[..., Any], int, bool]
 @click.option("--fit", metavar="FILE", help="Grow a look-alike of a fit, from fit --save.")
 @seed_option
 @click.option(
-    "-o", "--output", metavar="FILE", default="-", help="Plain, .gz, .bz2 or .xz. Default: stdout."
+    "-o",
+    "--output",
+    metavar="FILE",
+    default="-",
+    help="An edge list, .csv, .graphml, .gml or .net, perhaps .gz, .bz2 or .xz. Default: stdout.",
 )
 def generate(
     nodes: int | None,
@@ -46,19 +50,21 @@ def generate(
     k0 goes on as a straight line of slope beta. The list is in KONECT's form: nodes are numbered
     from 1 in order of arrival, and comments give the direction and the number of nodes.
     """
-    from nx_gpa.cli.edge_list import edge_list, write_file
+    from nx_gpa.cli.edge_list import edge_list
+    from nx_gpa.cli.graph_files import format_ending, write_graph
     from nx_gpa.support.seeds import seed_integer
 
     check_outputs([] if output == "-" else [output], [fit] if fit else [])
+    format_ending(output)
     model, seed = given(model), seed_integer(seed)
     recipe = _from_parameters if fit is None else partial(_from_fit, fit)
     grow, n, directed = recipe(nodes, model)
-    parts = edge_list(grow(seed, multigraph=multigraph), n, directed, multigraph, seed)
+    graph = grow(seed, multigraph=multigraph), n, directed, multigraph, seed
     if output == "-":
-        sys.stdout.buffer.writelines(parts)
+        sys.stdout.buffer.writelines(edge_list(*graph))
         sys.stdout.buffer.flush()
     else:
-        write_file(output, parts)
+        write_graph(output, *graph)
 
 
 def _from_parameters(nodes: int | None, model: dict[str, Any]) -> _Recipe:

@@ -1,5 +1,6 @@
 """Errors and warnings as one line each, with their cures spelt as flags."""
 
+import errno
 import re
 import warnings
 from collections.abc import Iterator
@@ -8,9 +9,15 @@ from typing import Any
 
 import click
 
+from nx_gpa.cli.process import checked_stdout, unwinding_on_sigterm
 from nx_gpa.support.checks import GPAWarning
 
 _INTERRUPTED = 130
+_WRITE_FAILURES = {
+    errno.EBADF: "stdout is closed",
+    errno.ENOSPC: "the disk is full",
+    errno.EFBIG: "it is larger than a file may be",
+}
 _FLAGS = {
     r"directed=True": "--directed",
     r"directed=False": "--undirected",
@@ -66,6 +73,8 @@ def _reported() -> Iterator[None]:
         text = with_flags(str(error))
         if isinstance(error, OSError) and error.filename:
             text = f"{error.filename}: {error.strerror}"
+        elif isinstance(error, OSError) and error.errno in _WRITE_FAILURES:
+            text = f"the output is not whole, as {_WRITE_FAILURES[error.errno]}; write it elsewhere"
         raise click.ClickException(_one_line(text)) from None
 
 
@@ -77,5 +86,5 @@ class OneLineGroup(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with _reported():
+        with _reported(), unwinding_on_sigterm(), checked_stdout():
             return super().invoke(ctx)

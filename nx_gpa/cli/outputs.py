@@ -20,7 +20,7 @@ class _Writable(Exception):
 
 def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
     """Refuse a path that cannot be written, is an input under any name, or is used twice."""
-    taken = {_identity(os.path.expanduser(path)): f"it is the input {path}" for path in inputs}
+    taken = {_identity(path): f"it is the input {path}" for path in inputs}
     for path in outputs:
         if clash := taken.get(identity := _identity(path)):
             raise ValueError(f"cannot write {path}: {clash}; choose another name")
@@ -38,7 +38,7 @@ def check_outputs(outputs: Iterable[str], inputs: Iterable[str]) -> None:
 
 
 def _identity(path: str) -> Hashable:
-    if os.path.exists(path):
+    if os.path.exists(path := os.path.expanduser(path)):
         status = os.stat(path)
         return status.st_dev, status.st_ino
     return os.path.normcase(os.path.realpath(path))

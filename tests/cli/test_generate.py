@@ -1,6 +1,9 @@
 import io
+import os
 
+import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 
 import nx_gpa
@@ -33,6 +36,11 @@ def test_the_edges_are_those_of_the_library(flags, b, monkeypatch):
         ("g.txt", "-m 0.5", True, 50),
         ("g.gz", "-m 0", True, 0),
         ("g.bz2", "--undirected", False, 200),
+        ("g.graphml", "-m 0.5", True, 50),
+        ("g.gml.gz", "--undirected", False, 200),
+        ("g.net", "-m 0.5", True, 50),
+        ("g.csv", "", True, 100),
+        ("g.tsv", "--undirected", False, 200),
         ("g.XZ", "-m 2 --internal 1 --multigraph", False, 594),
     ],
 )
@@ -41,6 +49,22 @@ def test_a_list_reads_back_with_its_direction_and_isolated_nodes(name, flags, di
     counts = nx_gpa.read_degrees(name, multigraph=True)
     assert (counts.n_nodes, counts.directed) == (101, directed)
     assert counts.degrees @ counts.counts == total
+
+
+def test_other_programs_read_the_format_that_the_name_says():
+    expected = set(map(tuple, nx_gpa.gpa_edges(50, nx_gpa.Linear(epsilon=1), seed=1).tolist()))
+    for name in ("g.graphml", "g.csv"):
+        run(f"generate -n 50 --seed 1 -o {name}")
+    assert {(int(u[1:]), int(v[1:])) for u, v in nx.read_graphml("g.graphml").edges} == expected
+    assert set(map(tuple, pd.read_csv("g.csv")[["Source", "Target"]].to_numpy() - 1)) == expected
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"), [("-o g.gexf.gz", "not written"), ("-m 0.3 -o g.csv", "lose the nodes")]
+)
+def test_a_format_that_cannot_hold_the_graph_is_refused(flags, message):
+    assert message in run(f"generate -n 50 --seed 1 {flags}", 1).stderr
+    assert not os.listdir()
 
 
 def test_the_header_marks_a_multigraph_and_keeps_the_seed():
