@@ -86,6 +86,9 @@ def _read_vertices(section: _Section, found: Structure) -> dict[str, int]:
 
 def _read_links(section: _Section, found: Structure, labels: dict[str, int]) -> None:
     stop = None if section.name.endswith("list") else 2
+    if stop and (pairs := _plain_pairs(section.text, found.n_nodes)) is not None:
+        found.ends.frombytes(pairs.tobytes())
+        return
     for line, cells in section.rows():
         cells = cells[1:] if cells[0].endswith(":") else cells  # The number of a relation.
         if len(cells) < (stop or 1):
@@ -93,6 +96,17 @@ def _read_links(section: _Section, found: Structure, labels: dict[str, int]) -> 
         source = _vertex(cells[0], line, found, labels)
         for cell in cells[1:stop]:
             found.ends.extend((source, _vertex(cell, line, found, labels)))
+
+
+def _plain_pairs(text: str, n_nodes: int) -> np.ndarray | None:
+    """Return the ends at once if every row opens with two vertex numbers, as most files' do."""
+    if not text.strip():
+        return None
+    try:
+        pairs = np.loadtxt(text.split("\n"), np.intc, comments=None, usecols=(0, 1)) - 1
+    except ValueError:
+        return None
+    return pairs if pairs.min() >= 0 and pairs.max() < n_nodes else None
 
 
 def _read_matrix(section: _Section, found: Structure) -> None:
