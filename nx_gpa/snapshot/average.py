@@ -15,6 +15,7 @@ from nx_gpa.inference.proposal import proposal_from
 from nx_gpa.inference.tempering import Islands
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.exponents import tail_draws
+from nx_gpa.snapshot.data import has_whole_edges_per_node
 from nx_gpa.snapshot.low_degrees import Starts, free_log_evidence
 from nx_gpa.snapshot.problem import PreferenceProblem
 from nx_gpa.snapshot.smooth import SmoothRule
@@ -139,7 +140,13 @@ def _candidate(name: str, rule: SmoothRule | ZipfRule, log_prior: float) -> Cand
 
 
 def _zipf_candidates(problem: PreferenceProblem) -> Iterator[Candidate]:
-    """Yield Zipf's law from each start, but for degree 0, where it has no value."""
+    """Yield Zipf's law from each start, but for degree 0, where it has no value.
+
+    It has no reason to give a whole number of edges per node. Where the data do, it is left out, as
+    its single parameter would beat the linear rule that grew a small, dense graph.
+    """
+    if problem.counts.directed is not None and has_whole_edges_per_node(problem.received):
+        return
     starts = [start for start in problem.starts if start + problem.offset > 0]
     for start, log_prior in _log_start_priors(starts, ZIPF_CHANCE).items():
         rule = ZipfRule(problem.bins.starting_at(start), problem.offset)

@@ -10,7 +10,7 @@ from nx_gpa.inference.diagnostics import diagnose
 from nx_gpa.inference.posterior import Posterior
 from nx_gpa.model.discrete import Floats
 from nx_gpa.snapshot.check import check_grid, check_grown
-from nx_gpa.snapshot.data import raised_to
+from nx_gpa.snapshot.data import has_whole_edges_per_node, raised_to
 from nx_gpa.snapshot.families import RULE
 from nx_gpa.snapshot.finite_size import Correction, matters
 from nx_gpa.snapshot.problem import PreferenceProblem
@@ -86,8 +86,9 @@ def _attempt(
         return "the graph is too dense"
     share = 1.0
     if problem.options.averages and not insist:
-        share = SHARE_IF_WHOLE if correction.m_is_whole else SHARE_OTHERWISE
-        if problem.counts.directed is None and not correction.m_is_whole:
+        is_whole = has_whole_edges_per_node(received)
+        share = SHARE_IF_WHOLE if is_whole else SHARE_OTHERWISE
+        if problem.counts.directed is None and not is_whole:
             return "nothing shows that these degrees are those of a whole graph"
     progress.expect(0, "Correcting for finite size")
     families = correction.learn(problem.tied_targets(0), screen=not insist)

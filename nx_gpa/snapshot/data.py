@@ -1,5 +1,7 @@
 """From degrees to the nodes that a fit uses."""
 
+import math
+
 import numpy as np
 
 from nx_gpa.degrees.counts import DegreeCounts
@@ -7,6 +9,8 @@ from nx_gpa.support.checks import whole_number
 
 LEAST_NODES = 10
 LEAST_DISTINCT = 3
+# With more, a mean would too often be near a whole number by chance.
+_MOST_SLACK = 0.03
 MOST_MIN_DEGREE = 1_000_000
 
 
@@ -79,3 +83,18 @@ def checked_min_degree(min_degree: int | str, least: int) -> int:
     if min_degree != "auto":
         raise ValueError(f'min_degree must be a whole number or "auto"; got {min_degree!r}')
     return least
+
+
+def edges_per_node(received: DegreeCounts) -> float:
+    """Return the m that gives this mean k, when the first m nodes send nothing."""
+    nodes, mean = received.n_nodes, received.mean
+    return round(mean * nodes / max(nodes - math.ceil(mean), 1), 3)
+
+
+def has_whole_edges_per_node(received: DegreeCounts) -> bool:
+    """Say whether every node could have sent the same number of edges, as a sign of growth."""
+    m, nodes = edges_per_node(received), received.n_nodes
+    # The starting graph has its own number of edges.
+    slack = min(0.001 + 2 * (m + 1) ** 2 / nodes, _MOST_SLACK)
+    possible = received.multigraph or received.degrees[-1] < nodes
+    return bool(possible and m > 0.5 and abs(m - round(m)) <= slack)

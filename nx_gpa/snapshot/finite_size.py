@@ -18,6 +18,7 @@ from nx_gpa.generate.generators import gpa_degrees, gpa_edges
 from nx_gpa.inference.proposal import Sample, warm_up
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import Preference, power_linear
+from nx_gpa.snapshot.data import edges_per_node
 from nx_gpa.snapshot.families import Family, make_rule
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.threads import run_jobs
@@ -58,8 +59,7 @@ class Correction:
     def __init__(
         self, received: DegreeCounts, rng: np.random.Generator, progress: Progress
     ) -> None:
-        nodes, mean = received.n_nodes, received.mean
-        self.m = round(mean * nodes / max(nodes - math.ceil(mean), 1), 3)
+        nodes, self.m = received.n_nodes, edges_per_node(received)
         self.n = min(nodes, max(int(_MOST_EDGES_EACH / max(self.m, 1)), _LEAST_NODES))
         self._summaries = _Summaries(received, self.n, self.m)
         self._rng, self._progress, self._multigraph = rng, progress, received.multigraph
@@ -71,11 +71,6 @@ class Correction:
     def is_possible(self) -> bool:
         """Whether graphs can be grown that are like the data, within the bound on time."""
         return 0 < self.m < self.n / 4
-
-    @property
-    def m_is_whole(self) -> bool:
-        """Whether each node could have sent the same number of edges, but for a starting clique."""
-        return abs(self.m - round(self.m)) <= 0.001 + 2 * (self.m + 1) ** 2 / self.n
 
     def learn(self, families: Mapping[str, Family], *, screen: bool) -> dict[str, Family] | None:
         """Return the families under their learnt likelihoods.

@@ -44,7 +44,7 @@ def test_the_repr_is_an_answer(barabasi_fit):
 def test_the_repr_opens_with_gamma_and_names_what_was_weighed(barabasi_fit):
     text = " ".join(repr(barabasi_fit).split())
     assert barabasi_fit.spell("gamma") in text[:150]
-    for words in ("could have grown", "power-linear", "smooth", "Zipf"):
+    for words in ("could have grown", "power-linear", "smooth"):
         assert words in text
 
 

@@ -1,5 +1,6 @@
 """The default fit's tail on data that the model did not grow, and what is read from it."""
 
+import networkx as nx
 import numpy as np
 import pytest
 from scipy import stats
@@ -25,6 +26,12 @@ def test_a_gamma_below_2_is_found_and_explained():
     fit = nx_gpa.fit_preference(np.random.default_rng(1).zipf(1.8, 20_000), seed=1)
     assert fit.interval("gamma")[0] == pytest.approx(1.8, abs=0.025)  # Four standard errors.
     assert "No steady growth" in repr(fit)
+
+
+def test_zipfs_law_does_not_take_over_a_dense_barabasi_albert_graph():
+    fit = nx_gpa.fit_preference(nx.barabasi_albert_graph(10_000, 10, seed=0), seed=1)
+    # Zipf's law fits these degrees as well, with 1.87. The standard error is 0.015.
+    assert fit.interval("tail_index")[0] == pytest.approx(2, abs=0.06)
 
 
 def test_a_sample_predicts_the_hubs_of_a_real_network():
