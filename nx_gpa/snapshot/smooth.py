@@ -84,9 +84,8 @@ class SmoothRule:
         falls = self.bins.falls(log_odds)
         # A power law's share from degree d up is close to a power of d - 1/2.
         low, high = np.maximum(self.bins.edges[[tail.start, tail.stop]] + self._offset, 1) - 0.5
-        return np.log(high / low) / falls[:, tail].sum(1), capped(
-            falls, self.bins, self._offset, rng
-        )
+        xi = np.log(high / low) / falls[:, tail].sum(1)
+        return xi, capped(falls, self.bins, self._offset, rng)
 
     def _tail_bins(self) -> slice:
         nodes = np.clip(_TAIL_SHARE * self.bins.stopped.sum(), _LEAST_TAIL_NODES, TAIL_NODES)
