@@ -35,8 +35,7 @@ def _posterior(counts, changes):
     before = {name: getattr(smooth, name) for name in changes}
     vars(smooth).update(changes)
     try:
-        problem = PreferenceProblem(counts, options_of(family="smooth"))
-        rule = smooth.SmoothRule(problem.bins.starting_at(problem.starts[0]), problem.offset)
+        rule = PreferenceProblem(counts, options_of(family="smooth")).smooth_rule()
     finally:
         vars(smooth).update(before)
     row, found = {"log evidence": rule.log_evidence}, rule.posterior

@@ -7,14 +7,14 @@ import pandas as pd
 
 from nx_gpa.comparison.models import Entry
 from nx_gpa.comparison.scores import Scores
+from nx_gpa.model.exponents import LIGHT_GAMMA
 
 TIED_BIC = 2.0
 CLEAR_BIC = 6.0
 LEAST_P_VALUE = 0.05
 LEAST_TAIL_NODES = 50
 LEAST_SPAN = 10
-# gamma = 6. No real network spans enough degrees to tell a steeper power law from a light tail.
-LEAST_XI = 0.2
+LEAST_XI = 1 / (LIGHT_GAMMA - 1)
 # The span is measured to the fifth largest degree, so that a few outliers do not make a tail.
 _HUBS = 5
 _LEAST_BEND = 1.05
@@ -50,7 +50,7 @@ def scale_free(whole: Scores, tail: Scores) -> tuple[bool | None, str]:
         if winner := _light_winner(scores):
             return False, (
                 f"The degrees are not scale-free: {where}, the best model ({winner}) ends up "
-                f"steeper than k^-{1 + 1 / LEAST_XI:g}, and no model that stays shallower than "
+                f"steeper than k^-{LIGHT_GAMMA}, and no model that stays shallower than "
                 "that comes close."
             )
     nodes, table = tail.nodes, tail.ranked

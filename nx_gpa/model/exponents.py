@@ -5,6 +5,9 @@ from numpy.typing import ArrayLike
 
 from nx_gpa.model.discrete import Floats
 
+# No real network spans enough degrees to tell a steeper power law from a light tail.
+LIGHT_GAMMA = 6
+
 
 def tail_index_of(xi: ArrayLike) -> Floats:
     """Return the exponent of the survival, which is infinite where xi <= 0."""

@@ -276,7 +276,7 @@ def _has_rule(fit: Plottable) -> bool:
 
 
 def _is_averaged(fit: Any) -> bool:
-    return _has_rule(fit) and fit.formula is not None and fit.average_survival is not None
+    return _has_rule(fit) and fit.is_averaged
 
 
 def _formula_name(fit: Any, label: str | None = None) -> str:

@@ -73,6 +73,11 @@ class Bins:
         return -np.diff(self._reached)
 
     @property
+    def top(self) -> int:
+        """The bin of the largest k."""
+        return int(np.argmax(self.passed == 0))
+
+    @property
     def _reached(self) -> Floats:
         return np.rint(self.received.survival(self.edges - 1) * self.received.n_nodes)
 

@@ -17,7 +17,7 @@ def capped(falls: Floats, bins: Bins, offset: int, rng: np.random.Generator) -> 
 
     A cap is the likelier, the more nodes the rule would otherwise have put above it.
     """
-    top = int(np.argmax(bins.passed == 0))
+    top = bins.top
     log_edges = np.log1p(bins.edges[top + 1 :] + offset)
     uncapped = np.exp(-CAP_RATE * (log_edges - log_edges[0]))
     log_above = -falls.cumsum(1)

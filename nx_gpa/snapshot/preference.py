@@ -17,7 +17,6 @@ from nx_gpa.snapshot.options import FitOptions
 from nx_gpa.snapshot.preference_result import PreferenceFit, SmoothFit
 from nx_gpa.snapshot.priors import Priors
 from nx_gpa.snapshot.problem import PreferenceProblem
-from nx_gpa.snapshot.smooth import SmoothRule
 from nx_gpa.snapshot.text import size_note
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer
@@ -134,7 +133,7 @@ def _fit(problem: PreferenceProblem, seed: int, bar: Progress) -> PreferenceFit:
     posterior = paper = replace(paper, log_evidence=paper.log_evidence + below)
     average_survival = smooth_survival = None
     if options.averages:
-        smooth = SmoothRule(problem.bins.starting_at(problem.starts[0]), problem.offset)
+        smooth = problem.smooth_rule()
         _, smooth_survival = draw_alone(smooth, problem, (_SMOOTH_BAND_DRAWS,), rng)
         posterior, average_survival = weigh(problem, paper, starts, smooth, rng, bar)
 
@@ -164,7 +163,7 @@ def _fit(problem: PreferenceProblem, seed: int, bar: Progress) -> PreferenceFit:
 
 def _fit_smooth(problem: PreferenceProblem, seed: int) -> SmoothFit:
     start, rng = problem.starts[0], np.random.default_rng(seed)
-    smooth = SmoothRule(problem.bins.starting_at(start), problem.offset)
+    smooth = problem.smooth_rule()
     xi, survival = draw_alone(smooth, problem, (CHAINS, chain_length(problem.options.draws)), rng)
     draws = tail_draws(xi)
     return SmoothFit(

@@ -102,6 +102,11 @@ class PreferenceFit(Fit):
         return max(self.formulas, key=self.formulas.__getitem__, default=None)
 
     @property
+    def is_averaged(self) -> bool:
+        """Whether the tail comes from other rules as well as from the formula."""
+        return self.formula is not None and self.average_survival is not None
+
+    @property
     def threshold(self) -> float | None:
         """The median degree at the bend, if the likeliest formula has one."""
         return self.offset + self.interval("k0")[0] if self.formula == "power-linear" else None

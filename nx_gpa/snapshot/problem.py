@@ -19,6 +19,7 @@ from nx_gpa.snapshot.families import FAMILIES, Family, family_names
 from nx_gpa.snapshot.low_degrees import candidates
 from nx_gpa.snapshot.options import FitOptions
 from nx_gpa.snapshot.priors import k0_weights
+from nx_gpa.snapshot.smooth import SmoothRule
 from nx_gpa.support.checks import whole_number
 
 
@@ -45,6 +46,10 @@ class PreferenceProblem:
     @cached_property
     def bins(self) -> Bins:
         return Bins.covering(self.received, self.starts)
+
+    def smooth_rule(self) -> SmoothRule:
+        """Fit the smooth rule, which needs no start but the lowest."""
+        return SmoothRule(self.bins.starting_at(self.starts[0]), self.offset)
 
     def targets(self, start: int) -> dict[str, Family]:
         """Return the posterior of each of the paper's families that was asked for."""

@@ -89,7 +89,7 @@ class SmoothRule:
 
     def _tail_bins(self) -> slice:
         nodes = np.clip(_TAIL_SHARE * self.bins.stopped.sum(), _LEAST_TAIL_NODES, TAIL_NODES)
-        return slice(np.argmax(self.bins.passed < nodes), np.argmax(self.bins.passed == 0) + 1)
+        return slice(np.argmax(self.bins.passed < nodes), self.bins.top + 1)
 
     def _prior(self, epsilon: float, body: float, tail: float, noise: float) -> Gaussian:
         covariance = LEVEL_SD**2 + body**2 * self._body[epsilon] + tail**2 * self._tail

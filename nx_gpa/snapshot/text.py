@@ -3,13 +3,12 @@
 from typing import Any
 
 from nx_gpa.inference.posterior import Posterior
+from nx_gpa.model.exponents import LIGHT_GAMMA
 from nx_gpa.snapshot.correction import Corrected
 from nx_gpa.support.report import Report, format_interval
 
 # No data tell one exponent above this from another.
 MOST_EXPONENT = 100
-# No real network spans enough degrees to tell a steeper power law from a light tail.
-LIGHT_GAMMA = 6
 _HANDFUL = 10
 _XI_AT_BOUND = 0.99
 _FORMULAS = {
@@ -55,9 +54,8 @@ def size_note(outcome: Corrected | str | None, limit: Posterior, n_nodes: int) -
 
 def preference_report(fit: Any) -> Report:
     """Report on a `PreferenceFit`."""
-    averaged = bool(fit.formula) and fit.average_survival is not None
-    answer = _doubts(fit, check_bears_on_tail=not averaged) + _tail_answer(fit)
-    if averaged and fit.check().verdict == "does not fit":
+    answer = _doubts(fit, check_bears_on_tail=not fit.is_averaged) + _tail_answer(fit)
+    if fit.is_averaged and fit.check().verdict == "does not fit":
         answer.append(
             f"The {fit.formula} rule DOES NOT FIT these degrees, so do not rely on its parameters. "
             "The tail is read from all the rules that were weighed."
