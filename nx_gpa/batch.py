@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import joblib
 import pandas as pd
 
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.files.reader import check_reading, read_degrees
-from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.files.reader import check_reading, read_degrees
+from nx_gpa.data.inputs import degree_counts
 from nx_gpa.snapshot.families import RULE
 from nx_gpa.snapshot.preference import fit_preference, options_of
 from nx_gpa.snapshot.preference_result import PreferenceFit

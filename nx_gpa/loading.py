@@ -2,7 +2,7 @@
 
 import os
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.inference.diagnostics import Diagnostics
 from nx_gpa.saving.files import damaged, load_record
 from nx_gpa.snapshot.preference_result import PreferenceFit, SmoothFit

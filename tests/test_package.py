@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[1]
 STAGES = [
     "support",
     "model",
-    "degrees",
+    "data",
     "generate",
     "inference",
     "plotting",

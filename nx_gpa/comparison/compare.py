@@ -8,8 +8,8 @@ from nx_gpa.comparison.models import FAILURES, MODELS, Contest, quietly
 from nx_gpa.comparison.powerlaw_fit import fit_powerlaw
 from nx_gpa.comparison.result import Comparison
 from nx_gpa.comparison.scores import score
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.inputs import degree_counts
 from nx_gpa.snapshot.data import arrival_degree, can_fit, checked_min_degree, require_fittable
 from nx_gpa.snapshot.preference import fit_preference
 from nx_gpa.support.checks import one_of

@@ -16,7 +16,7 @@ from nx_gpa.comparison.laws import (
     TruncatedPowerLaw,
     log_likelihood,
 )
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.inference.maximum import maximise
 from nx_gpa.inference.posterior import Interval
 from nx_gpa.model.discrete import DiscreteLaw, Floats

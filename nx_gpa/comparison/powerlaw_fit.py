@@ -8,8 +8,8 @@ import numpy as np
 
 from nx_gpa.comparison.laws import PowerLaw
 from nx_gpa.comparison.xmin import MOST_GAMMA, best_xmin
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.inputs import degree_counts
 from nx_gpa.snapshot.data import require_fittable
 from nx_gpa.support.checks import whole_number
 

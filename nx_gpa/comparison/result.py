@@ -8,7 +8,7 @@ import pandas as pd
 
 from nx_gpa.comparison.scores import Scores
 from nx_gpa.comparison.verdict import ranking, scale_free
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.snapshot.check import degree_grid
 
 if TYPE_CHECKING:

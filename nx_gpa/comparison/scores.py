@@ -9,7 +9,7 @@ import pandas as pd
 
 from nx_gpa.comparison.laws import log_likelihood
 from nx_gpa.comparison.models import Contest, Entry
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.model.discrete import DiscreteLaw
 from nx_gpa.model.exponents import gamma_of
 from nx_gpa.snapshot.check import check_law

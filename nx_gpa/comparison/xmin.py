@@ -7,7 +7,7 @@ network. This one works on the counts.
 import numpy as np
 from scipy.special import zeta
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.snapshot.data import LEAST_DISTINCT, LEAST_NODES
 
 MOST_GAMMA = 20.0

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.generate import pool
 from nx_gpa.generate.plan import Plan, check_memory
 from nx_gpa.model.preference import Preference

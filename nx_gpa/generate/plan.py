@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_gpa.degrees.counts import whole_array
+from nx_gpa.data.counts import whole_array
 from nx_gpa.support.checks import real_number, whole_number
 from nx_gpa.support.seeds import Seed, seed_integer
 

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.typing import ColorType
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.inference.posterior import LEVELS
 from nx_gpa.model.discrete import Floats
 from nx_gpa.plotting.style import BACKDROP_COLOR, DATA_COLOR, log_axes, next_line

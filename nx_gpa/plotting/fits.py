@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.typing import ColorType
 from numpy.typing import NDArray
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import power_linear
 from nx_gpa.plotting import curves, style

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, Strict, model_validator
 
-from nx_gpa.degrees.counts import MAX_DEGREE
+from nx_gpa.data.counts import MAX_DEGREE
 
 FORMAT = "nx_gpa.fit"
 VERSION = 2

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.model.binned import bin_centres
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.preference import power_linear

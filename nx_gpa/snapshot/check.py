@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.model.discrete import DiscreteLaw, Floats
 
 REPLICATES = 400

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.support.checks import whole_number
 
 LEAST_NODES = 10

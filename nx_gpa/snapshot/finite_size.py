@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.generate.generators import gpa_degrees, gpa_edges
 from nx_gpa.inference.proposal import Sample, warm_up
 from nx_gpa.model.discrete import Floats

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.generate.graphs import GraphMaker
 from nx_gpa.generate.growth import grow_edges
 from nx_gpa.generate.plan import Plan, make_plan, node_count

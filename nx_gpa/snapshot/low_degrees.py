@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaln, xlogy
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.inference.target import Target
 from nx_gpa.inference.tempering import Islands, temper
 from nx_gpa.model.discrete import Floats

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.data.inputs import degree_counts
 from nx_gpa.inference.chains import CHAINS, chain_length, sample
 from nx_gpa.inference.diagnostics import diagnose
 from nx_gpa.inference.posterior import warn_unless_converged

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nx_gpa.degrees.counts import MAX_DEGREE, DegreeCounts, whole_array
+from nx_gpa.data.counts import MAX_DEGREE, DegreeCounts, whole_array
 from nx_gpa.inference.posterior import LEVELS, evenly_spaced
 from nx_gpa.model.binned import BinnedPreference
 from nx_gpa.model.discrete import Conditional, DiscreteLaw, Floats

@@ -3,7 +3,7 @@
 import math
 from functools import cached_property
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.model.likelihood import Likelihood, TiedOrFreeLikelihood
 from nx_gpa.model.quadrature import Quadrature, make_quadrature
 from nx_gpa.snapshot.bins import Bins

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from nx_gpa.degrees.counts import MAX_DEGREE, MAX_NODES, DegreeCounts
+from nx_gpa.data.counts import MAX_DEGREE, MAX_NODES, DegreeCounts
 from nx_gpa.inference.posterior import Interval, Posterior
 from nx_gpa.model.discrete import DiscreteLaw, Floats
 from nx_gpa.model.exponents import gamma_of

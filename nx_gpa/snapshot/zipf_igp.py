@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.inputs import degree_counts
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.inputs import degree_counts
 from nx_gpa.inference.chains import sample
 from nx_gpa.inference.posterior import warn_unless_converged
 from nx_gpa.inference.target import Target

@@ -4,7 +4,7 @@ import networkx as nx
 import numpy as np
 
 import nx_gpa
-from nx_gpa.degrees.counts import MAX_DEGREE
+from nx_gpa.data.counts import MAX_DEGREE
 
 NODES = 20_000
 BENT = nx_gpa.PowerLinear(alpha=0.8, epsilon=1, k0=20, beta=0.75)

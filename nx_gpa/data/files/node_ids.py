@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from nx_gpa.degrees.files.cells import shown, whole_value
-from nx_gpa.degrees.files.rows import Rows
+from nx_gpa.data.files.cells import shown, whole_value
+from nx_gpa.data.files.rows import Rows
 
 _ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+(1[1-9]|[2-9]\d)")
 # Hexadecimal hashes such as 12e45 are names, though they would pass for numbers.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from nx_gpa.degrees.columns import find_roles, plain
-from nx_gpa.degrees.files.cells import NUMBER, is_number
+from nx_gpa.data.columns import find_roles, plain
+from nx_gpa.data.files.cells import NUMBER, is_number
 
 SAMPLE_ROWS = 1000
 BLANKS = " "

@@ -6,15 +6,15 @@ from itertools import chain
 from pathlib import Path
 from typing import IO
 
-from nx_gpa.degrees.counts import DEGREE_KINDS, DegreeCounts
-from nx_gpa.degrees.direction import EdgeOptions
-from nx_gpa.degrees.files.archives import DAMAGED_ARCHIVE, open_member
-from nx_gpa.degrees.files.edge_lists import read_edge_list
-from nx_gpa.degrees.files.graph_formats import graph_format, read_graph_file
-from nx_gpa.degrees.files.layout import find_layout
-from nx_gpa.degrees.files.rows import parse_blocks
-from nx_gpa.degrees.files.tables import read_table
-from nx_gpa.degrees.files.text import DAMAGED, blocks, open_text
+from nx_gpa.data.counts import DEGREE_KINDS, DegreeCounts
+from nx_gpa.data.direction import EdgeOptions
+from nx_gpa.data.files.archives import DAMAGED_ARCHIVE, open_member
+from nx_gpa.data.files.edge_lists import read_edge_list
+from nx_gpa.data.files.graph_formats import graph_format, read_graph_file
+from nx_gpa.data.files.layout import find_layout
+from nx_gpa.data.files.rows import parse_blocks
+from nx_gpa.data.files.tables import read_table
+from nx_gpa.data.files.text import DAMAGED, blocks, open_text
 from nx_gpa.support.checks import one_of
 
 KINDS = ("edges", "degrees", "counts", None)

@@ -6,9 +6,9 @@ import dask
 import numpy as np
 import pandas as pd
 
-from nx_gpa.degrees.columns import find_roles, overall_direction, stated_direction
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.direction import EdgeCensus, EdgeOptions, plural
+from nx_gpa.data.columns import find_roles, overall_direction, stated_direction
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.direction import EdgeCensus, EdgeOptions, plural
 
 _PAIR = ["low", "high"]
 

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from tests.degrees.reference import table
+from tests.data.reference import table
 
 STAR, IN_STAR = {1: 3, 3: 1}, {0: 3, 3: 1}
 NODES = "".join(f'<node id="{name}"/>' for name in "habc")

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from nx_gpa.degrees.files.cells import shown
-from nx_gpa.degrees.files.layout import Layout
-from nx_gpa.degrees.files.sample import BLANKS, SHEET_ERROR
-from nx_gpa.degrees.files.text import Block
+from nx_gpa.data.files.cells import shown
+from nx_gpa.data.files.layout import Layout
+from nx_gpa.data.files.sample import BLANKS, SHEET_ERROR
+from nx_gpa.data.files.text import Block
 
 _THREADS = 2
 _KEY_ROLES = ("source", "target", "degree", "count")

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, replace
 
-from nx_gpa.degrees.columns import find_roles, plain
-from nx_gpa.degrees.direction import EdgeOptions, plural
-from nx_gpa.degrees.files.cells import shown
-from nx_gpa.degrees.files.declarations import Declared, read_declarations
-from nx_gpa.degrees.files.sample import BLANKS, Row, Sample, opening_lines, take_sample
-from nx_gpa.degrees.files.shapes import could_be_table, refuse_other_shapes, without_row_names
-from nx_gpa.degrees.files.text import Block
+from nx_gpa.data.columns import find_roles, plain
+from nx_gpa.data.direction import EdgeOptions, plural
+from nx_gpa.data.files.cells import shown
+from nx_gpa.data.files.declarations import Declared, read_declarations
+from nx_gpa.data.files.sample import BLANKS, Row, Sample, opening_lines, take_sample
+from nx_gpa.data.files.shapes import could_be_table, refuse_other_shapes, without_row_names
+from nx_gpa.data.files.text import Block
 
 _EDGE_FILE_NAME = re.compile(r"^out\.(?!txt|csv|tsv|dat)|\.(edges|edgelist|el|ncol)(\.|$)", re.I)
 

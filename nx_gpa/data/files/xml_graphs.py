@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from xml.parsers import expat
 
-from nx_gpa.degrees.files.structure import Structure
+from nx_gpa.data.files.structure import Structure
 
 # The elements that hold nodes and edges. One of those names anywhere else is some attribute's.
 _HOLDERS = ("graph", "nodes", "edges")

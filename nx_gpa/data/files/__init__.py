@@ -1,5 +1,5 @@
 """Degree counts from edge lists, degree tables and graph files."""
 
-from nx_gpa.degrees.files.reader import read_degrees
+from nx_gpa.data.files.reader import read_degrees
 
 __all__ = ["read_degrees"]

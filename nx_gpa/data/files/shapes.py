@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from nx_gpa.degrees.columns import find_roles, plain
-from nx_gpa.degrees.counts import MAX_DEGREE
-from nx_gpa.degrees.files.cells import is_number, whole_value
-from nx_gpa.degrees.files.sample import BLANKS, SAMPLE_ROWS, Row, Sample
+from nx_gpa.data.columns import find_roles, plain
+from nx_gpa.data.counts import MAX_DEGREE
+from nx_gpa.data.files.cells import is_number, whole_value
+from nx_gpa.data.files.sample import BLANKS, SAMPLE_ROWS, Row, Sample
 
 _WIDEST_EDGE = 4
 _MANY = 10

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nx_gpa import DegreeCounts, degree_counts
-from tests.degrees.reference import edge_lists, plain_counts, quick, table
+from tests.data.reference import edge_lists, plain_counts, quick, table
 
 CLASSES = [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph]
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_gpa.degrees.files.cells import is_number, shown
-from nx_gpa.degrees.files.structure import Structure
+from nx_gpa.data.files.cells import is_number, shown
+from nx_gpa.data.files.structure import Structure
 
 MAX_PAJEK_NODES = 10**7
 _HEADING = re.compile(r"(?m)^[ \t]*\*(\w+)(.*)")

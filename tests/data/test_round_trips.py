@@ -16,9 +16,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nx_gpa import read_degrees
-from nx_gpa.degrees import pairs
-from nx_gpa.degrees.files import reader, text
-from tests.degrees.reference import edge_lists, file_counts, quick, table
+from nx_gpa.data import pairs
+from nx_gpa.data.files import reader, text
+from tests.data.reference import edge_lists, file_counts, quick, table
 
 PACKERS = {"": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
 SPELLINGS = [

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from nx_gpa import read_degrees
-from nx_gpa.degrees.files import text
-from tests.degrees.reference import DATA, needs_data, table
+from nx_gpa.data.files import text
+from tests.data.reference import DATA, needs_data, table
 
 STAR, IN_STAR, COUNTS = {1: 3, 3: 1}, {0: 3, 3: 1}, {1: 30, 2: 4}
 BANNER = "%%MatrixMarket matrix coordinate"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from nx_gpa.degrees.pairs import MAX_GRAPH_NODES
+from nx_gpa.data.pairs import MAX_GRAPH_NODES
 
 _BANNER = re.compile(r"%+\s*matrixmarket\s+matrix\s+(\w+)\s+([\w-]+)\s+([\w-]+)")
 _KONECT = re.compile(r"%\s*(sym|asym|bip)(?:artite)?\b")

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.direction import (
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.direction import (
     choose_degree,
     loop_notes,
     reciprocity_notes,

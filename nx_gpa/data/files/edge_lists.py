@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from nx_gpa.degrees.columns import overall_direction, stated_direction
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.direction import EdgeOptions, plural
-from nx_gpa.degrees.files.declarations import Declared
-from nx_gpa.degrees.files.layout import Layout
-from nx_gpa.degrees.files.node_ids import NodeIds, renumber
-from nx_gpa.degrees.files.rows import Rows
-from nx_gpa.degrees.pairs import count_edges
+from nx_gpa.data.columns import overall_direction, stated_direction
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.direction import EdgeOptions, plural
+from nx_gpa.data.files.declarations import Declared
+from nx_gpa.data.files.layout import Layout
+from nx_gpa.data.files.node_ids import NodeIds, renumber
+from nx_gpa.data.files.rows import Rows
+from nx_gpa.data.pairs import count_edges
 
 _RARE = 20
 

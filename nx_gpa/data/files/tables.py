@@ -6,12 +6,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_gpa.degrees.counts import MAX_DEGREE, MAX_NODES, DegreeCounts
-from nx_gpa.degrees.direction import EdgeOptions, plural
-from nx_gpa.degrees.files.cells import whole_value
-from nx_gpa.degrees.files.layout import Layout
-from nx_gpa.degrees.files.rows import Rows
-from nx_gpa.degrees.histograms import looks_like_histogram
+from nx_gpa.data.counts import MAX_DEGREE, MAX_NODES, DegreeCounts
+from nx_gpa.data.direction import EdgeOptions, plural
+from nx_gpa.data.files.cells import whole_value
+from nx_gpa.data.files.layout import Layout
+from nx_gpa.data.files.rows import Rows
+from nx_gpa.data.histograms import looks_like_histogram
 
 _TOTAL = re.compile(r"\W*(grand total|totals?|sum)\b", re.I)
 _LIMITS = {"degree": MAX_DEGREE, "count": MAX_NODES}

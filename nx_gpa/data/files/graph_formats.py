@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from nx_gpa.degrees.counts import DegreeCounts
-from nx_gpa.degrees.direction import EdgeOptions, plural
-from nx_gpa.degrees.files.gml import read_gml
-from nx_gpa.degrees.files.pajek import read_pajek
-from nx_gpa.degrees.files.structure import Structure
-from nx_gpa.degrees.files.xml_graphs import read_xml_graph
-from nx_gpa.degrees.pairs import count_edges
+from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.direction import EdgeOptions, plural
+from nx_gpa.data.files.gml import read_gml
+from nx_gpa.data.files.pajek import read_pajek
+from nx_gpa.data.files.structure import Structure
+from nx_gpa.data.files.xml_graphs import read_xml_graph
+from nx_gpa.data.pairs import count_edges
 
 _OPENINGS = {
     "GraphML": r"\A\s*<(?s:.*?)(?<=[<:])graphml[\s>]",

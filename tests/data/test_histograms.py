@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nx_gpa.degrees.histograms import looks_like_histogram
-from tests.degrees.reference import DATA, needs_data, quick
+from nx_gpa.data.histograms import looks_like_histogram
+from tests.data.reference import DATA, needs_data, quick
 
 seeds = st.integers(0, 2**32)
 powers = st.sampled_from([0.0, 0.5, 1.0])

@@ -4,10 +4,10 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from nx_gpa.degrees.counts import DEGREE_KINDS, DegreeCounts
-from nx_gpa.degrees.direction import choose_degree
-from nx_gpa.degrees.graphs import degree_view_counts, igraph_counts, networkx_counts, sparse_counts
-from nx_gpa.degrees.sequences import is_instance, sequence_counts
+from nx_gpa.data.counts import DEGREE_KINDS, DegreeCounts
+from nx_gpa.data.direction import choose_degree
+from nx_gpa.data.graphs import degree_view_counts, igraph_counts, networkx_counts, sparse_counts
+from nx_gpa.data.sequences import is_instance, sequence_counts
 from nx_gpa.support.checks import one_of
 
 
@@ -48,7 +48,7 @@ def degree_counts(data: Any, *, degree: str | None = None) -> DegreeCounts:
     if isinstance(data, DegreeCounts):
         return _labelled(data, degree)
     if isinstance(data, str | os.PathLike):
-        from nx_gpa.degrees.files import read_degrees
+        from nx_gpa.data.files import read_degrees
 
         return read_degrees(data, degree=degree)
     if is_instance(data, "networkx", "Graph"):
@@ -60,7 +60,7 @@ def degree_counts(data: Any, *, degree: str | None = None) -> DegreeCounts:
     if any(is_instance(data, "scipy.sparse", name) for name in ("sparray", "spmatrix")):
         return sparse_counts(data, degree)
     if is_instance(data, "dask.dataframe", "DataFrame"):
-        from nx_gpa.degrees.cluster import dask_counts
+        from nx_gpa.data.cluster import dask_counts
 
         return dask_counts(data, degree)
     return _labelled(sequence_counts(data), degree)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from nx_gpa.degrees.files.cells import shown
-from nx_gpa.degrees.files.structure import Structure
+from nx_gpa.data.files.cells import shown
+from nx_gpa.data.files.structure import Structure
 
 _COMMENTS = r"(?:\s|#.*)*+"
 # A key with its value or with the bracket that opens its list; else one stray character.

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_gpa.degrees.direction import EdgeCensus, EdgeOptions
+from nx_gpa.data.direction import EdgeCensus, EdgeOptions
 
 MAX_GRAPH_NODES = 2**31 - 1
 _SLICE = 2**20

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from nx_gpa.degrees.counts import DegreeCounts
+from nx_gpa.data.counts import DegreeCounts
 
 MOSTLY_RECIPROCAL = 0.9
 

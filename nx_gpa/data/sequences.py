@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from nx_gpa.degrees.counts import MAX_DEGREE, DegreeCounts, whole_array
-from nx_gpa.degrees.histograms import looks_like_histogram
+from nx_gpa.data.counts import MAX_DEGREE, DegreeCounts, whole_array
+from nx_gpa.data.histograms import looks_like_histogram
 
 
 def is_instance(data: Any, module: str, name: str) -> bool:
