@@ -5,8 +5,10 @@ from nx_gpa.comparison.powerlaw_fit import PowerLawFit as PowerLawFit
 from nx_gpa.comparison.powerlaw_fit import fit_powerlaw as fit_powerlaw
 from nx_gpa.comparison.result import Comparison as Comparison
 from nx_gpa.data.counts import DegreeCounts as DegreeCounts
-from nx_gpa.data.files import read_degrees as read_degrees
+from nx_gpa.data.edges import Edges as Edges
 from nx_gpa.data.inputs import degree_counts as degree_counts
+from nx_gpa.data.readers import read_degrees as read_degrees
+from nx_gpa.data.readers import read_edges as read_edges
 from nx_gpa.generate.generators import gpa_degrees as gpa_degrees
 from nx_gpa.generate.generators import gpa_edges as gpa_edges
 from nx_gpa.generate.generators import gpa_graph as gpa_graph

@@ -7,12 +7,10 @@ import click
 
 import nx_gpa
 from nx_gpa.cli.formats import check_format, csv_text, json_text, records
-from nx_gpa.cli.messages import with_flags
+from nx_gpa.cli.messages import as_flag, with_flags
 from nx_gpa.cli.options import analysis_options, given, number
 from nx_gpa.cli.outputs import Outputs
 from nx_gpa.support.progress import Progress
-
-_READING = ("kind", "directed", "degree", "multigraph")
 
 
 @click.command()
@@ -30,11 +28,11 @@ _READING = ("kind", "directed", "degree", "multigraph")
     help="Allow for the graph's finite size. Default: chosen from the data.",
 )
 @click.option("--draws", type=number, help="Posterior draws. Default: 4000.")
-@click.option("-j", "--jobs", type=int, help="Cores for several files. Default: all.")
+@click.option("-j", "--jobs", "n_jobs", type=int, help="Cores for several files. Default: all.")
 @analysis_options
 def fit(
     files: tuple[str, ...],
-    jobs: int | None,
+    n_jobs: int | None,
     as_json: bool,
     as_csv: bool,
     plot: str | None,
@@ -43,17 +41,22 @@ def fit(
 ) -> None:
     """Learn the preference function of each network.
 
-    FILE is an edge list, a graph file or a table of degrees. Several files give one row each;
-    --plot and --save must then hold {name}, which stands for the name of each file.
+    FILE is an edge list, a graph file or a table of degrees, or - for standard input. Several
+    files, or a folder of them, give one row each; --plot and --save must then hold {name}, which
+    stands for the name of each file.
     """
     check_format(as_json, as_csv)
-    outputs, options = Outputs(files, plot, save), given(options)
-    if len(files) == 1:
-        many = _fit_alone(files[0], options)
-    else:
-        many = nx_gpa.fit_many(files, n_jobs=jobs, **options)
+    from nx_gpa.batch import ManyFits, fit_each, with_folders_opened
+
+    paths = with_folders_opened(files)
+    alone = len(files) == 1 and paths == list(files)
+    outputs, options = Outputs(paths, plot, save), given(options)
+    outcomes, seed = (
+        _fit_alone(files[0], options) if alone else fit_each(paths, n_jobs=n_jobs, **options)
+    )
+    many: Any = ManyFits.of(outcomes, seed, as_flag)
     try:
-        click.echo(_fit_report(many, len(files) == 1, as_json, as_csv))
+        click.echo(_fit_report(many, alone, as_json, as_csv))
     finally:  # A closed pipe must not cost the files, nor a full disk the table.
         with Progress(options.get("progress") if plot else False, "Drawing", len(many.fits)) as bar:
             for file, result in many.fits.items():
@@ -66,30 +69,27 @@ def fit(
 
 def _fit_report(many: Any, alone: bool, as_json: bool, as_csv: bool) -> str:
     table = many.table.rename(index=click.format_filename)
-    for column in "notes", "error":
-        table[column] = table[column].map(with_flags, na_action="ignore")
     if as_json:
         return json_text(records(table)[0] if alone else records(table))
     if as_csv:
         return csv_text(table)
     if alone:
-        return f"{with_flags(repr(*many.fits.values()))}\n  seed     {many.seed}"
+        (result,) = many.fits.values()
+        degrees = replace(result.degrees, notes=tuple(map(with_flags, result.degrees.notes)))
+        return f"{replace(result, degrees=degrees)!r}\n  seed     {many.seed}"
     return repr(replace(many, table=table))
 
 
 def _fit_alone(file: str, options: dict[str, Any]) -> Any:
     """Fit one file on all cores, and let a failure end the command."""
-    from nx_gpa.batch import ManyFits, Outcome
+    from nx_gpa.batch import Outcome
+    from nx_gpa.data.options import take_reading
     from nx_gpa.snapshot.preference import options_of
 
-    reading = _take_reading(options)
+    reading = take_reading(options)
     options_of(**options)
     result = nx_gpa.fit_preference(nx_gpa.read_degrees(file, **reading), **options)
-    return ManyFits.of({file: Outcome(result.degrees, result)}, result.seed)
-
-
-def _take_reading(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: options.pop(name) for name in _READING if name in options}
+    return {file: Outcome(result.degrees, result)}, result.seed
 
 
 @click.command()
@@ -119,7 +119,9 @@ def compare(
     if save is not None and names is not None and "gpa" not in names:
         raise click.UsageError("--save writes the fit of the gpa model; add gpa to --models")
     outputs, options = Outputs([file], plot, save), given(options)
-    counts = nx_gpa.read_degrees(file, **_take_reading(options))
+    from nx_gpa.data.options import take_reading
+
+    counts = nx_gpa.read_degrees(file, **take_reading(options))
     result = nx_gpa.compare(counts, models=names, **options)
     outputs.plot(file, result)
     if saved := result.fits.get("gpa"):

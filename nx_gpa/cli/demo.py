@@ -14,14 +14,14 @@ _EDGES_PER_NODE = 3
 
 @click.command()
 @click.option(
-    "-n", "--nodes", type=number, default="100000", show_default=True, help="At least 1000."
+    "-n", "--nodes", "n", type=number, default="100000", show_default=True, help="At least 1000."
 )
 @click.option("--seed", type=int, default=1, show_default=True, help="Another seed, another graph.")
-def demo(nodes: int, seed: int) -> None:
+def demo(n: int, seed: int) -> None:
     """Grow a graph by a known rule, and learn the rule back."""
     from nx_gpa.support.report import format_number
 
-    nodes = whole_number("n", nodes, least=1000)
+    nodes = whole_number("n", n, least=1000)
     b = nx_gpa.PowerLinear(**_RULE)
     counts = nx_gpa.gpa_degrees(nodes, b, _EDGES_PER_NODE, seed)
     click.echo(

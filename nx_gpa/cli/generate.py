@@ -17,7 +17,7 @@ _Recipe = tuple[Callable[..., Any], int, bool]
 
 
 @click.command()
-@click.option("-n", "--nodes", type=number, help="Nodes. With --fit, as many as were fitted.")
+@click.option("-n", "--nodes", "n", type=number, help="Nodes. With --fit, as many as were fitted.")
 @click.option("-m", type=number, help="Edges per new node; 2.5 is 2 or 3. Default: 1.")
 @click.option("--alpha", type=number, help="The power of k. Default: 1.")
 @click.option("--epsilon", type=number, help="The weight b(0). Default: 1.")
@@ -37,7 +37,7 @@ _Recipe = tuple[Callable[..., Any], int, bool]
     help="An edge list, .csv, .graphml, .gml or .net, perhaps .gz, .bz2 or .xz. Default: stdout.",
 )
 def generate(
-    nodes: int | None,
+    n: int | None,
     multigraph: bool,
     fit: str | None,
     seed: int | None,
@@ -58,8 +58,8 @@ def generate(
     format_ending(output)
     model, seed = given(model), seed_integer(seed)
     recipe = _from_parameters if fit is None else partial(_from_fit, fit)
-    grow, n, directed = recipe(nodes, model)
-    graph = grow(seed, multigraph=multigraph), n, directed, multigraph, seed
+    grow, nodes, directed = recipe(n, model)
+    graph = grow(seed, multigraph=multigraph), nodes, directed, multigraph, seed
     if output == "-":
         sys.stdout.buffer.writelines(edge_list(*graph))
         sys.stdout.buffer.flush()

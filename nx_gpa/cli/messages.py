@@ -1,7 +1,7 @@
 """Errors and warnings as one line each, with their cures spelt as flags."""
 
 import errno
-import re
+import shlex
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ import click
 
 from nx_gpa.cli.process import checked_stdout, unwinding_on_sigterm
 from nx_gpa.support.checks import GPAWarning
+from nx_gpa.support.messages import Option, spelled
 
 _INTERRUPTED = 130
 _WRITE_FAILURES = {
@@ -18,33 +19,27 @@ _WRITE_FAILURES = {
     errno.ENOSPC: "the disk is full",
     errno.EFBIG: "it is larger than a file may be",
 }
-_FLAGS = {
-    r"directed=True": "--directed",
-    r"directed=False": "--undirected",
-    r"finite_size=True": "--finite-size",
-    r"finite_size=False": "--no-finite-size",
-    r"(multigraph|tree)=True": r"--\1",
-    r"(kind|degree|family)=['\"]([\w-]+)['\"]": r"--\1 \2",
-    r"(?<=leave )(kind|degree)(?= out)|(?<=pass )(kind)\b": r"--\1\2",
-    r"^(draws|offset|seed|alpha|epsilon|k0|beta|internal)(?= must| =)": r"--\1",
-    r"^([nm])(?= must)|(?<=raise )(n)$": r"-\1\2",
-    r"^n_jobs\b": "--jobs",
-    r"(?:^|(?<=lower ))min_degree\b": "--min-degree",
-    r"leave min_degree and offset": "leave --min-degree and --offset",
-    r"more draws or one family": "more --draws or one --family",
-    r"pass a directed graph \(for a file, --directed\)": "pass --directed",
-    r"make the graph undirected": "--undirected",
-    r"lower n or m(, or count only .*)?": "lower -n or -m",
-    r"use a multigraph": "pass --multigraph",
-    r"with fit\.save\(\)": "with nx-gpa fit --save",
-}
 
 
-def with_flags(text: str) -> str:
-    """Respell the library's keyword arguments as options."""
-    for pattern, flag in _FLAGS.items():
-        text = re.sub(pattern, flag, text)
-    return text
+def with_flags(text: object) -> str:
+    """Return a note or an error with its options spelled as the commands take them."""
+    return spelled(text, as_flag)
+
+
+def as_flag(option: Option) -> str:
+    """Spell an option as the running command takes it, if it does."""
+    group = click.get_current_context().find_root()
+    assert isinstance(group.command, click.Group)
+    command = group.command.commands.get(group.invoked_subcommand or "", group.command)
+    flag = next((each for each in command.params if each.name == option.name), None)
+    if not isinstance(flag, click.Option):
+        return str(option)
+    if option.value is False and flag.secondary_opts:
+        return flag.secondary_opts[0]
+    name = flag.opts[0] if len(option.name) == 1 else flag.opts[-1]
+    return (
+        name if option.value is None or flag.is_flag else f"{name} {shlex.quote(str(option.value))}"
+    )
 
 
 def _one_line(text: object) -> str:
@@ -52,7 +47,7 @@ def _one_line(text: object) -> str:
 
 
 def _show_warning(message: object, *_: Any, **__: Any) -> None:
-    click.echo(f"Warning: {with_flags(_one_line(message))}", err=True)
+    click.echo(f"Warning: {_one_line(with_flags(message))}", err=True)
 
 
 @contextmanager
@@ -70,7 +65,7 @@ def _reported() -> Iterator[None]:
     except MemoryError:
         raise click.ClickException("out of memory; use a smaller graph") from None
     except (ValueError, OSError) as error:
-        text = with_flags(str(error))
+        text = with_flags(error)
         if isinstance(error, OSError) and error.filename:
             text = f"{error.filename}: {error.strerror}"
         elif isinstance(error, OSError) and error.errno in _WRITE_FAILURES:

@@ -20,6 +20,10 @@ def _min_degree(text: str) -> float | str:
     return text if text == "auto" else number(text)
 
 
+def _column(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """Return the options that the user set."""
     return {name: value for name, value in options.items() if value is not None}
@@ -31,6 +35,22 @@ _ANALYSIS = [
         "--kind",
         type=click.Choice(["edges", "degrees", "counts"]),
         help="What a row holds, where the file leaves that unclear.",
+    ),
+    *(
+        click.option(f"--{role}", type=_column, metavar="COLUMN", help=f"The column of {what}.")
+        for role, what in [
+            ("source", "each edge's start: a name, or a position from 0"),
+            ("target", "each edge's end"),
+            ("time", "times, which then holds no nodes"),
+        ]
+    ),
+    click.option("--sep", metavar="CHARACTER", help="Between cells, such as ';' or tab."),
+    click.option("--header/--no-header", default=None, help="Whether a row names the columns."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252 or utf-16. Default: UTF-8."),
+    click.option(
+        "--bipartite/--no-bipartite",
+        default=None,
+        help="Whether sources and targets are two kinds of node. Default: what the file says.",
     ),
     click.option("--directed/--undirected", default=None, help="Default: what the file says."),
     click.option(

@@ -1,1 +1,1 @@
-"""Degree counts, from graphs, arrays and files."""
+"""Edges and degree counts, from graphs, tables and files."""

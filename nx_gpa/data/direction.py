@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.data.options import Reading
+from nx_gpa.support.messages import Message, Option, refusal
 
 MOSTLY_RECIPROCAL = 0.9
 
@@ -12,9 +14,11 @@ def choose_degree(degree: str | None, directed: bool) -> str:
     if directed:
         return degree or "in"
     if degree in ("in", "out"):
-        raise ValueError(
-            f"an undirected graph has no {degree}-degree; leave degree out, "
-            "or pass a directed graph (for a file, directed=True)"
+        raise refusal(
+            f"an undirected graph has no {degree}-degree; leave ",
+            Option("degree"),
+            " out, or read the edges with ",
+            Option("directed", True),
         )
     return "total"
 
@@ -34,18 +38,13 @@ def reciprocity_notes(reciprocity: float) -> list[str]:
     if reciprocity < MOSTLY_RECIPROCAL:
         return []
     return [
-        f"{reciprocity:.0%} of edges are reciprocal, so total degrees are nearly all even, which "
-        "no growth rule fits; pass degree='in', or make the graph undirected"
+        Message(
+            f"{reciprocity:.0%} of edges are reciprocal, so total degrees are nearly all even, "
+            "which no growth rule fits; pass ",
+            Option("degree", "in"),
+            ", or make the graph undirected",
+        )
     ]
-
-
-@dataclass(frozen=True)
-class EdgeOptions:
-    """What the caller asked of a list of edges."""
-
-    degree: str | None = None
-    directed: bool | None = None
-    multigraph: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class EdgeCensus:
     pairs: int
     mirrored: bool
     declared: bool | None
-    options: EdgeOptions
+    options: Reading
 
     @property
     def directed(self) -> bool:
@@ -91,7 +90,10 @@ class EdgeCensus:
         if self.listed_twice:
             notes.append("every pair is given both ways, so each is one undirected edge")
         elif self.declared is None and self.options.directed is None and not self.directed:
-            notes.append("no direction is stated, so read as undirected; degree='in' directs it")
+            cure = Option("degree", "in")
+            notes.append(
+                Message("no direction is stated, so read as undirected; ", cure, " directs it")
+            )
         if not self.options.multigraph:
             notes += loop_notes(self.loops)
             kept = self.arcs if self.directed or self.listed_twice else self.pairs
@@ -104,5 +106,6 @@ class EdgeCensus:
             counts.counts,
             degree=self.degree,
             directed=self.directed,
+            multigraph=self.options.multigraph,
             notes=tuple(notes),
         )

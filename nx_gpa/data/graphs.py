@@ -1,7 +1,10 @@
 """Degrees of graphs in memory: networkx, igraph and sparse matrices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
+from functools import partial
+from itertools import repeat
+from operator import contains, itemgetter, methodcaller
 from typing import Any
 
 import numpy as np
@@ -13,13 +16,69 @@ from nx_gpa.data.direction import (
     loop_notes,
     reciprocity_notes,
 )
+from nx_gpa.data.numbered import SIDE_ATTRIBUTES, NumberedEdges, marked_sides
+from nx_gpa.data.options import Reading
+from nx_gpa.data.pairs import edge_counts
 
 
 def networkx_counts(graph: Any, degree: str | None) -> DegreeCounts:
     """Count the degrees of a networkx graph of any class."""
-    degree = choose_degree(degree, graph.is_directed())
-    view = graph.degree if degree == "total" else getattr(graph, f"{degree}_degree")
-    return _view_counts(view, degree, graph.adjacency, graph.is_directed())
+    if side := _side_attribute(next(iter(graph.nodes.values()), {}), SIDE_ATTRIBUTES[:1]):
+        marks = [attributes.get(side) for attributes in graph.nodes.values()]
+        if counts := _bipartite_counts(marks, _networkx_ends(graph), graph, degree):
+            return replace(counts, multigraph=graph.is_multigraph())
+    directed, multigraph = graph.is_directed(), graph.is_multigraph()
+    degree = choose_degree(degree, directed)
+    views = [graph] * (degree != "in")
+    if directed and degree != "out":
+        views.append(graph.reverse(copy=False))
+    # Each pass stays in C, where a degree view would run a line of Python for each node.
+    degrees = sum(_sizes(view, multigraph) for view in views)
+    nodes, neighbours = (map(itemgetter(at), views[-1].adjacency()) for at in (0, 1))
+    loops = 0
+    if any(map(contains, neighbours, nodes)):
+        per_node = np.array([graph.number_of_edges(node, node) for node in graph])
+        # An undirected graph lists a loop once, and a directed one in both views.
+        degrees, loops = degrees - per_node * len(views), int(per_node.sum())
+    counts = _described(degrees, degree, directed, loops, partial(_reciprocity, graph.adjacency))
+    return replace(counts, multigraph=multigraph)
+
+
+def _sizes(graph: Any, multigraph: bool) -> Any:
+    neighbours = map(itemgetter(1), graph.adjacency())
+    if multigraph:
+        sizes = map(sum, map(map, repeat(len), map(methodcaller("values"), neighbours)))
+    else:
+        sizes = map(len, neighbours)
+    return np.fromiter(sizes, np.int64, len(graph))
+
+
+def _reciprocity(adjacency: Callable[[], Any]) -> float:
+    targets = dict(adjacency())
+    returned = [u in targets[v] for u, ends in targets.items() for v in ends if u != v]
+    return sum(returned) / len(returned)
+
+
+def _side_attribute(attributes: Container[str], names: Iterable[str]) -> str | None:
+    return next((name for name in names if name in attributes), None)
+
+
+def _networkx_ends(graph: Any) -> list[tuple[int, int]]:
+    number = {node: at for at, node in enumerate(graph)}
+    return [(number[u], number[v]) for u, v in graph.edges()]
+
+
+def _bipartite_counts(
+    marks: list[Any], pairs: list[tuple[int, int]], graph: Any, degree: str | None
+) -> DegreeCounts | None:
+    """Count the degrees of a graph if its nodes' marks give two sides, which every edge joins."""
+    if (sides := marked_sides(marks)) is None:
+        return None
+    ends, directed = np.array(pairs, np.int32).reshape(-1, 2), graph.is_directed()
+    edges = NumberedEdges(np.arange(len(sides)), ends, None, directed, directed).with_sides(sides)
+    if edges.second_side is None and not edges.notes:
+        return None
+    return edge_counts(edges, Reading(degree=degree, multigraph=True))
 
 
 def degree_view_counts(view: Any) -> DegreeCounts:
@@ -30,31 +89,24 @@ def degree_view_counts(view: Any) -> DegreeCounts:
         )
     name = type(view).__name__
     degree = "in" if name.startswith("In") else "out" if name.startswith("Out") else "total"
-    # A view has no public route to its self-loops, and can outlive its graph.
-    return _view_counts(view, degree, view._succ.items, name.startswith(("In", "Out", "Di")))
-
-
-def _view_counts(
-    view: Any, degree: str, adjacency: Callable[[], Any], directed: bool
-) -> DegreeCounts:
     degrees = np.fromiter((k for _, k in view), np.int64, len(view))
-    multigraph, loops = "Multi" in type(view).__name__, 0
+    # A view has no public route to its self-loops, and can outlive its graph.
+    adjacency, multigraph, loops = view._succ.items, "Multi" in name, 0
     looped = {u: len(ends[u]) if multigraph else 1 for u, ends in adjacency() if u in ends}
     if looped:
         per_node = np.fromiter((looped.get(node, 0) for node, _ in view), np.int64, len(view))
         degrees -= per_node * (2 if degree == "total" else 1)
         loops = int(per_node.sum())
-
-    def reciprocity() -> float:
-        targets = dict(adjacency())
-        returned = [u in targets[v] for u, ends in targets.items() for v in ends if u != v]
-        return sum(returned) / len(returned)
-
-    return replace(_described(degrees, degree, directed, loops, reciprocity), multigraph=multigraph)
+    directed = name.startswith(("In", "Out", "Di"))
+    counts = _described(degrees, degree, directed, loops, partial(_reciprocity, adjacency))
+    return replace(counts, multigraph=multigraph)
 
 
 def igraph_counts(graph: Any, degree: str | None) -> DegreeCounts:
     """Count the degrees of an igraph graph."""
+    side = _side_attribute(graph.vs.attributes(), SIDE_ATTRIBUTES)
+    if side and (counts := _bipartite_counts(graph.vs[side], graph.get_edgelist(), graph, degree)):
+        return replace(counts, multigraph=graph.has_multiple())
     degree = choose_degree(degree, graph.is_directed())
     mode = "all" if degree == "total" else degree
     degrees = np.array(graph.degree(mode=mode, loops=False), np.int64)

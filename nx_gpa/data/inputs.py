@@ -1,31 +1,34 @@
 """One door for every kind of data."""
 
-import os
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from nx_gpa.data.counts import DEGREE_KINDS, DegreeCounts
 from nx_gpa.data.direction import choose_degree
 from nx_gpa.data.graphs import degree_view_counts, igraph_counts, networkx_counts, sparse_counts
-from nx_gpa.data.sequences import is_instance, sequence_counts
+from nx_gpa.data.kinds import is_instance, is_readable
+from nx_gpa.data.sequences import sequence_counts
 from nx_gpa.support.checks import one_of
 
 
-def degree_counts(data: Any, *, degree: str | None = None) -> DegreeCounts:
+def degree_counts(data: Any, *, degree: str | None = None, **reading: Any) -> DegreeCounts:
     """Count how many nodes have each degree.
 
-    Self-loops are left out, and a multigraph's repeated edges count.
+    Self-loops are left out. A multigraph's repeated edges count, and those of a table do not.
 
     Parameters
     ----------
-    data : graph, sparse matrix, degree view, sequence, Counter, DegreeCounts, path or Dask frame
-        A networkx or igraph graph; a scipy sparse adjacency matrix, undirected if its pattern is
-        symmetric; a networkx degree view; one degree per node; a ``Counter`` of degrees; a file
-        for `read_degrees`; or a Dask DataFrame of edges, which is reduced on its cluster by the
-        rules of an edge-list file.
+    data : graph, Edges, table, path, sparse matrix, degree view, sequence, Counter or DegreeCounts
+        A networkx or igraph graph; `Edges`; a table or a file for `read_degrees`; a scipy sparse
+        adjacency matrix, undirected if its pattern is symmetric; a networkx degree view; one
+        degree per node; or a ``Counter`` of degrees.
     degree : {"in", "out", "total"}, optional
         The degree to count. The default for a directed graph is in-degree, zeros included. For
-        bare degrees it says which they are.
+        bare degrees it says which they are. Of a bipartite graph, "out" takes the first side and
+        "in" the second.
+    **reading
+        The other options of `read_degrees`, for `Edges`, a table or a file.
 
     Returns
     -------
@@ -45,12 +48,15 @@ def degree_counts(data: Any, *, degree: str | None = None) -> DegreeCounts:
     array([3, 1])
     """
     one_of("degree", degree, DEGREE_KINDS)
+    data = list(data) if isinstance(data, Iterator) else data
+    if is_readable(data):
+        from nx_gpa.data.readers import read_degrees
+
+        return read_degrees(data, degree=degree, **reading)
+    if reading:
+        raise TypeError(f"{min(reading)} is for edges, tables and files; got {type(data).__name__}")
     if isinstance(data, DegreeCounts):
         return _labelled(data, degree)
-    if isinstance(data, str | os.PathLike):
-        from nx_gpa.data.files import read_degrees
-
-        return read_degrees(data, degree=degree)
     if is_instance(data, "networkx", "Graph"):
         return networkx_counts(data, degree)
     if is_instance(data, "networkx.classes.reportviews", "DiDegreeView"):
@@ -59,10 +65,6 @@ def degree_counts(data: Any, *, degree: str | None = None) -> DegreeCounts:
         return igraph_counts(data, degree)
     if any(is_instance(data, "scipy.sparse", name) for name in ("sparray", "spmatrix")):
         return sparse_counts(data, degree)
-    if is_instance(data, "dask.dataframe", "DataFrame"):
-        from nx_gpa.data.cluster import dask_counts
-
-        return dask_counts(data, degree)
     return _labelled(sequence_counts(data), degree)
 
 

@@ -1,6 +1,5 @@
 """Degrees that come without their graph: sequences, Series and mappings."""
 
-import sys
 from collections import Counter
 from collections.abc import Mapping, Set
 from numbers import Real
@@ -10,11 +9,9 @@ import numpy as np
 
 from nx_gpa.data.counts import MAX_DEGREE, DegreeCounts, whole_array
 from nx_gpa.data.histograms import looks_like_histogram
+from nx_gpa.data.kinds import is_instance
 
-
-def is_instance(data: Any, module: str, name: str) -> bool:
-    """Test a type without importing its library: if that is not loaded, `data` is not one."""
-    return isinstance(data, getattr(sys.modules.get(module), name, ()))
+_SERIES_CURES = ("s.to_numpy()", "s.index, s.to_numpy()")
 
 
 def sequence_counts(data: Any) -> DegreeCounts:
@@ -23,33 +20,27 @@ def sequence_counts(data: Any) -> DegreeCounts:
         return _mapping_counts(data)
     if not hasattr(data, "__iter__") or isinstance(data, bytes | Set):
         raise TypeError(
-            "data must be a graph, a sparse matrix, one degree per node, a Counter of degrees, "
-            f"DegreeCounts or a path; got {type(data).__name__}"
+            "data must be a graph, edges, a sparse matrix, one degree per node, "
+            f"a Counter of degrees, DegreeCounts or a path; got {type(data).__name__}"
         )
-    if (
-        is_instance(data, "pandas", "Series")
-        and data.name in ("count", "proportion")
-        and data.index.dtype.kind in "iuf"
-    ):
-        raise _either("a value_counts() Series", "s.to_numpy()", "s.index, s.to_numpy()")
+    is_numbered = is_instance(data, "pandas", "Series") and data.index.dtype.kind in "iuf"
+    if is_numbered and (data.name in ("count", "proportion") or _is_indexed_by_degree(data)):
+        raise _either("a Series such as value_counts() gives", *_SERIES_CURES)
     values = np.asarray(data if hasattr(data, "__array__") else list(data))
     if values.ndim == 2 and 1 in values.shape and values.shape != (1, 2):
         values = values.ravel()
-    if values.ndim == 2 and values.shape[1] == 2:
-        raise ValueError(
-            "two columns could be edges, nodes with their degrees, or degrees with their counts; "
-            "pass a graph such as networkx.Graph(edges), the column of degrees alone, "
-            "or DegreeCounts(degrees, counts)"
-        )
-    if values.ndim == 2:
-        raise ValueError(
-            f"a table of shape {values.shape} is not one degree per node; pass its column of "
-            "degrees, a graph, or for an adjacency matrix scipy.sparse.csr_array(A)"
-        )
     degrees = whole_array("degrees", values, MAX_DEGREE)
     if looks_like_histogram(degrees):
-        raise _either("a sequence shaped like a degree histogram", "x", "range(len(x)), x")
+        cures = _SERIES_CURES if is_numbered else ("x", "range(len(x)), x")
+        raise _either("a sequence shaped like a degree histogram", *cures)
     return DegreeCounts.from_degrees(degrees)
+
+
+def _is_indexed_by_degree(series: Any) -> bool:
+    """Return whether the index has the name of degrees, as after ``d.groupby(d).size()``."""
+    from nx_gpa.data.tables.names import find_roles
+
+    return not {"degree", "in", "out"}.isdisjoint(find_roles([series.index.name]))
 
 
 def _mapping_counts(data: Mapping[Any, Any]) -> DegreeCounts:

@@ -41,7 +41,7 @@ def gpa_graph(
         array gives one count for each of the `n` nodes; the starting nodes send none.
     seed : None, int, Generator, RandomState or random.Random
         The source of randomness.
-    initial_graph : networkx or igraph graph, optional
+    initial_graph : networkx or igraph graph, Edges or table of edges, optional
         A graph to grow from, which is copied with its labels and attributes. A node's k is its
         in-degree or, if undirected, its degree less `m` (and at least 0).
     internal : float, default 0

@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nx_gpa.generate.plan import Plan, Start, check_memory
+from nx_gpa.data.kinds import is_readable
+from nx_gpa.generate.plan import Plan, Start
+from nx_gpa.support.checks import check_memory
 
 
 class GraphMaker:
@@ -19,10 +21,12 @@ class GraphMaker:
     def __init__(
         self, create_using: Any, initial_graph: Any = None, *, directed: bool = True
     ) -> None:
+        if is_readable(initial_graph):
+            initial_graph = _from_edges(initial_graph, create_using, directed)
         if initial_graph is not None:
             if isinstance(initial_graph, type) or not _is_graph(type(initial_graph)):
                 raise TypeError(
-                    f"initial_graph must be a networkx or igraph graph; got {initial_graph!r}"
+                    f"initial_graph must be a graph or its edges; got {initial_graph!r}"
                 )
             if create_using is initial_graph:
                 raise ValueError("create_using would clear initial_graph; pass its class instead")
@@ -120,6 +124,18 @@ class GraphMaker:
         ends = iter(nodes[edges.ravel()].tolist())
         # networkx copies from the shared dict, and is spared making an empty one for each edge.
         graph.add_edges_from(zip(ends, ends, itertools.repeat({})))
+
+
+def _from_edges(data: Any, create_using: Any, directed: bool) -> Any:
+    """Return edges as a graph. If they state no direction, they take that of the new graph."""
+    from nx_gpa.data.readers import read_edges
+
+    edges = read_edges(data)
+    if edges.directed is None:
+        edges = read_edges(
+            edges, directed=_empty_or_given(create_using, None, directed).is_directed()
+        )
+    return edges.to_networkx()
 
 
 def _is_igraph(kind: type) -> bool:

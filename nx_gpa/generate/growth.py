@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.generate import pool
-from nx_gpa.generate.plan import Plan, check_memory
+from nx_gpa.generate.plan import Plan
 from nx_gpa.model.preference import Preference
 from nx_gpa.model.weights import Rule, Weights
+from nx_gpa.support.checks import check_memory
+from nx_gpa.support.messages import Message, Option
 from nx_gpa.support.threads import stop_if_cancelled, thread_count
 
 _NEVER = 2**62
@@ -73,10 +75,11 @@ class _Growth:
         slots = 0
         if has_internal and not plan.multigraph:
             slots = 1 << int(1.5 * (plan.n_edges + len(plan.start.edges))).bit_length()
+        degrees_alone = ", or count only the degrees with nx_gpa.gpa_degrees"
         check_memory(
             4 * hubs + keep_edges * (16 * plan.n_edges + 8 * plan.n + 8 * slots),
             f"{plan.n:,} nodes and {plan.n_edges:,} edges",
-            "lower n or m" + ", or count only the degrees with gpa_degrees" * keep_edges,
+            Message("lower ", Option("n"), " or ", Option("m"), degrees_alone * keep_edges),
         )
         self.received = np.empty(hubs, np.int32)
         self.received[:first] = plan.start.received

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from nx_gpa.data.counts import whole_array
 from nx_gpa.support.checks import real_number, whole_number
+from nx_gpa.support.messages import Option, refusal
 from nx_gpa.support.seeds import Seed, seed_integer
 
 # Node numbers and degrees are kept in 32 bits.
@@ -88,30 +89,18 @@ def make_plan(
     whole_number("the number of edges", n_edges, most=MAX_NODES if multigraph else MAX_EDGES)
     room = n * (n - 1) // 2 - (len(start.edges) if start else 0)
     if internal and not multigraph and n_edges > room:
-        raise ValueError(
-            f"internal = {internal:g} asks for {n_edges:,} edges, but {n:,} nodes have room for "
-            f"{room:,}; lower it, or use a multigraph"
+        raise refusal(
+            Option("internal", internal),
+            f" asks for {n_edges:,} edges, but {n:,} nodes have room for {room:,}; "
+            "lower it, or grow a multigraph",
         )
     start = start or Start(np.zeros(first, np.int64))
     return Plan(n, start, sent, per_node, joined, multigraph, n_edges, largest_step, random)
 
 
-def check_memory(needed: float, what: str, cure: str) -> None:
-    """Refuse a job that would not fit in this machine's memory."""
-    if needed < 2**28:
-        return
-    import psutil
-
-    if needed > (available := psutil.virtual_memory().available):
-        raise ValueError(
-            f"{what} would need about {needed / 1e9:,.1f} GB of memory, and "
-            f"{available / 1e9:,.1f} GB is free; {cure}"
-        )
-
-
 def _rate(name: str, value: Any) -> float:
     if (rate := real_number(name, value)) > MAX_NODES:
-        raise ValueError(f"{name} must be at most {MAX_NODES:,} edges a step; got {value!r}")
+        raise refusal(Option(name), f" must be at most {MAX_NODES:,} edges a step; got {value!r}")
     return rate
 
 
@@ -131,7 +120,7 @@ def _starting_nodes(
     if isinstance(m, float):
         if start is None:
             if math.ceil(m) >= n:
-                raise ValueError(f"m must be at most n - 1; got m = {m:g} and n = {n}")
+                raise refusal(Option("m"), f" must be at most n - 1; got m = {m:g} and n = {n}")
             return max(math.ceil(m), 1)
         if m > len(start.received) and not multigraph:
             raise ValueError(

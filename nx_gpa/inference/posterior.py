@@ -9,6 +9,7 @@ import numpy as np
 from nx_gpa.inference.diagnostics import Diagnostics
 from nx_gpa.model.discrete import Floats
 from nx_gpa.support.checks import GPAWarning, one_of
+from nx_gpa.support.messages import Message, Option
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,5 +92,6 @@ def evenly_spaced(rows: Any, count: int) -> Any:
 def warn_unless_converged(posterior: Posterior) -> None:
     """Warn whoever called the fitting function that calls this."""
     if complaint := posterior.diagnostics.complaint:
-        message = f"the fit has not converged: {complaint}; try more draws or one family"
+        cure = Message("try more ", Option("draws"), " or one ", Option("family"))
+        message = Message(f"the fit has not converged: {complaint}; ", cure)
         warnings.warn(message, GPAWarning, stacklevel=3)

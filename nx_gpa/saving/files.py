@@ -45,4 +45,4 @@ def load_record(path: str | os.PathLike[str]) -> tuple[str, Record]:
 def damaged(path: str | os.PathLike[str], problem: str | None = None) -> ValueError:
     """Return the error for a file that cannot be made into a result."""
     what = f"is damaged ({problem})" if problem else "is damaged or is not a saved fit"
-    return ValueError(f"{path} {what}; save the fit again with fit.save()")
+    return ValueError(f"{path} {what}; fit the network and save it again")

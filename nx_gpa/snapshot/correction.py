@@ -14,6 +14,7 @@ from nx_gpa.snapshot.data import has_whole_edges_per_node, raised_to
 from nx_gpa.snapshot.families import RULE
 from nx_gpa.snapshot.finite_size import Correction, matters
 from nx_gpa.snapshot.problem import PreferenceProblem
+from nx_gpa.support.messages import Option, refusal
 from nx_gpa.support.progress import Progress
 
 _REPLICATES = 220  # Enough grown graphs for a p-value below 0.01.
@@ -50,7 +51,8 @@ def correct(
         return None
     outcome = _attempt(problem, insist, rng, progress)
     if insist and isinstance(outcome, str):
-        raise ValueError(f"finite_size=True cannot be met, as {outcome}; pass finite_size=False")
+        on, off = Option("finite_size", True), Option("finite_size", False)
+        raise refusal(on, f" cannot be met, as {outcome}; pass ", off)
     return outcome
 
 

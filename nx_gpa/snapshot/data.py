@@ -6,6 +6,7 @@ import numpy as np
 
 from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.support.checks import whole_number
+from nx_gpa.support.messages import Option, refusal
 
 LEAST_NODES = 10
 LEAST_DISTINCT = 3
@@ -51,9 +52,10 @@ def require_fittable(counts: DegreeCounts, min_degree: int) -> None:
     need = f"a fit needs at least {LEAST_NODES} nodes and {LEAST_DISTINCT} different degrees"
     if can_fit(counts, 0):
         kept = counts.at_least(min_degree)
-        raise ValueError(
+        raise refusal(
             f"{need}, but from degree {min_degree:,} up there are {kept.n_nodes:,} and "
-            f"{len(kept.degrees)}; lower min_degree"
+            f"{len(kept.degrees)}; lower ",
+            Option("min_degree"),
         )
     if len(counts.degrees) == 1 and counts.n_nodes > 1:
         raise ValueError(
@@ -81,7 +83,9 @@ def checked_min_degree(min_degree: int | str, least: int) -> int:
     if not isinstance(min_degree, str):
         return whole_number("min_degree", min_degree, least=least)
     if min_degree != "auto":
-        raise ValueError(f'min_degree must be a whole number or "auto"; got {min_degree!r}')
+        raise refusal(
+            Option("min_degree"), f' must be a whole number or "auto"; got {min_degree!r}'
+        )
     return least
 
 

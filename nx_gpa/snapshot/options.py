@@ -9,6 +9,7 @@ from nx_gpa.snapshot.data import checked_draws, checked_min_degree
 from nx_gpa.snapshot.families import FAMILIES
 from nx_gpa.snapshot.priors import Priors
 from nx_gpa.support.checks import one_of, whole_number
+from nx_gpa.support.messages import Option, refusal
 
 FAMILY_CHOICES = ("auto", *FAMILIES, "smooth")
 _HEAVY_TAILED = ("auto", "power-linear", "linear")
@@ -46,16 +47,17 @@ class FitOptions:
             raise TypeError(f"priors must be an nx_gpa.Priors; got {priors!r}")
         priors = priors or Priors()
         if family == "smooth":
-            given = {"tree=True": tree, "priors": priors.given()}
-            given["finite_size=True"] = finite_size is True
-            if any(given.values()):
-                option = next(name for name, value in given.items() if value)
-                raise ValueError(
-                    f"{option} is for rules with a formula, not family='smooth'; leave one out"
+            given = {Option("tree", True): tree, Option("priors"): priors.given()}
+            given[Option("finite_size", True)] = finite_size is True
+            if option := next((option for option in given if given[option]), None):
+                smooth = Option("family", "smooth")
+                raise refusal(
+                    option, " is for rules with a formula, not ", smooth, "; leave one out"
                 )
         if finite_size is True and family not in _HEAVY_TAILED:
-            raise ValueError(
-                f"finite_size=True is for heavy tails, which family={family!r} cannot have"
+            raise refusal(
+                Option("finite_size", True),
+                f" is for heavy tails, which the family {family!r} cannot have",
             )
         least = checked_min_degree(min_degree, least=0)
         return cls(

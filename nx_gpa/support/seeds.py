@@ -6,6 +6,8 @@ from numbers import Integral
 
 import numpy as np
 
+from nx_gpa.support.messages import Option, refusal
+
 Seed = int | np.random.Generator | np.random.RandomState | random.Random | None
 
 
@@ -15,7 +17,7 @@ def seed_integer(seed: Seed) -> int:
         return secrets.randbits(53)
     if isinstance(seed, Integral) and not isinstance(seed, bool):
         if int(seed) < 0:
-            raise ValueError(f"seed must be at least 0; got {seed}")
+            raise refusal(Option("seed"), f" must be at least 0; got {seed}")
         return int(seed)
     # networkx wraps its seeds in classes that share only this method.
     if callable(draw := getattr(seed, "random", None)):

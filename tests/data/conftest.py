@@ -4,9 +4,14 @@ from nx_gpa import read_degrees
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(content, name="data.txt", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_degrees(tmp_path / name, **options)
+def read(saved):
+    return lambda content, name="data.txt", **options: read_degrees(saved(content, name), **options)
 
-    return read
+
+@pytest.fixture
+def saved(tmp_path):
+    def saved(content, name="data.txt"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return saved

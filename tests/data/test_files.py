@@ -62,6 +62,7 @@ def test_public_files():
         ("Person,Friend\n" + spokes("hub,n{}"), BIG_STAR),
         ("0,1\n" + spokes("hub,n{}"), BIG_STAR),
         (spokes("a{0},b{0}"), {1: 60}),
+        (spokes("{0},99,{0}"), BIG_STAR),
         ("from\tto\n" + spokes("{0}\t99\t{0}"), BIG_STAR),
         ("id,x,y\n" + spokes("{0},99,{0}"), BIG_STAR),
         ("from to\n" + spokes("{0} 0 0.{0}"), BIG_STAR),
@@ -127,9 +128,8 @@ def test_ordinary_files_need_no_options(read, content, expected):
         ("0 1 2 3 4 5\n1 2\n2 3\n", "adjacency list"),
         ("0,1,1,0,1\n" * 5, "matrix"),
         ("0 1 2 3\n1 2\n2\n3\n4\n", "adjacency list"),
-        (spokes("{0},99,{0}"), "third column seems to hold nodes"),
-        ("".join(f"n{i}\tpp\tn{i // 2}\n" for i in range(30)), "third column"),
-        ("".join(f"e {i} {i // 2}\n" for i in range(30)), "third column"),
+        ("".join(f"n{i}\tpp\tn{i // 2}\n" for i in range(30)), "source=0 and target=2"),
+        ("".join(f"e {i} {i // 2}\n" for i in range(30)), "source=1 and target=2"),
         ("(0, 1)\n(0, 2)\n", "line 1 is in brackets"),
         ('"","x"\n"Ann",3\n"Bo",1\n"Cy",1\n', "kind='degrees'"),
         ('"","Var1","Freq"\n"1","1",30\n"2","2",4\n', "neither edges nor degrees"),
@@ -142,7 +142,7 @@ def test_ordinary_files_need_no_options(read, content, expected):
         ("graph [\n node [ id 1 \n", "not valid GML"),
         ("<gexf><graph>", "not valid GEXF"),
         ("<!DOCTYPE html>\n<html lang=en>", "web page"),
-        ("1 2\n".encode("utf-16"), "save it as UTF-8"),
+        ("1 2\n".encode("utf-16"), "pass its encoding"),
     ],
 )
 def test_unclear_or_wrong_files_get_one_line(read, content, message):
@@ -183,6 +183,7 @@ def test_notes_say_what_was_read_and_left_out(read):
 
 
 def test_a_quoted_cell_may_span_blocks(read, monkeypatch):
+    monkeypatch.setattr(text, "FIRST_BLOCK", 30)
     monkeypatch.setattr(text, "BLOCK", 1)
     note = '"' + "x,y\n" * 20_000 + '"'
     assert table(read(f"source,target,note\na,b,\na,c,{note}\na,d,\n")) == STAR

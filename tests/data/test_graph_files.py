@@ -65,7 +65,7 @@ def test_only_the_structure_matters(read, content, expected):
 def test_either_side_of_a_two_mode_network(read, links):
     content = "*Vertices 4 1\n" + links
     assert table(read(content)) == STAR
-    assert "two-mode" in repr(read(content))
+    assert "both sides are pooled" in repr(read(content))
     assert table(read(content, degree="out")) == {3: 1}
     assert table(read(content, degree="in")) == {1: 3}
 

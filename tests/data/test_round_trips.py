@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from nx_gpa import read_degrees
 from nx_gpa.data import pairs
-from nx_gpa.data.files import reader, text
+from nx_gpa.data.files import text
 from tests.data.reference import edge_lists, file_counts, quick, table
 
 PACKERS = {"": bytes, ".gz": gzip.compress, ".bz2": bz2.compress, ".xz": lzma.compress}
@@ -46,7 +46,7 @@ def read_back(lines, saving, **options):
     with (
         tempfile.TemporaryDirectory() as folder,
         mock.patch.object(text, "BLOCK", block),
-        mock.patch.object(reader, "_HEAD", 150),
+        mock.patch.object(text, "FIRST_BLOCK", 150),
         mock.patch.object(pairs, "_SLICE", 7),
     ):
         path = Path(folder, f"data.txt{suffix}")

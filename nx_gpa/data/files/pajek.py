@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nx_gpa.data.files.cells import is_number, shown
+from nx_gpa.data.cells import is_number, shown
 from nx_gpa.data.files.structure import Structure
 
 MAX_PAJEK_NODES = 10**7
@@ -40,7 +40,8 @@ def read_pajek(text: str) -> Structure:
     if networks != 1:
         raise ValueError(f"it holds {networks} networks, not one")
     vertices, *links = sorted(sections, key=lambda section: section.name != "vertices")
-    labels = _read_vertices(vertices, found)
+    found.labels = _read_vertices(vertices, found)
+    labels = {label: number for number, label in found.labels.items()}
     for section in links:
         if section.name == "matrix":
             _read_matrix(section, found)
@@ -66,8 +67,8 @@ def _network_sections(text: str) -> Iterator[_Section]:
         line += body.count("\n")
 
 
-def _read_vertices(section: _Section, found: Structure) -> dict[str, int]:
-    """Set the sizes, and return the number of each label."""
+def _read_vertices(section: _Section, found: Structure) -> dict[int, str]:
+    """Set the sizes, and return the label of each vertex that has one."""
     sizes = [int(size) for size in section.arguments[:2] if size.isdecimal()]
     if not sizes:
         raise ValueError(f"line {section.line} gives no number of vertices")
@@ -80,7 +81,8 @@ def _read_vertices(section: _Section, found: Structure) -> dict[str, int]:
     labels = {}
     for line, cells in section.rows():
         number = _vertex(cells[0], line, found, {})
-        labels.update({label.strip('"'): number for label in cells[1:2]})
+        if len(cells) > 1:
+            labels[number] = cells[1].strip('"')
     return labels
 
 

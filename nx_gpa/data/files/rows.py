@@ -2,140 +2,172 @@
 
 import io
 import re
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from nx_gpa.data.files.cells import shown
-from nx_gpa.data.files.layout import Layout
-from nx_gpa.data.files.sample import BLANKS, SHEET_ERROR
+from nx_gpa.data.cells import is_number, shown
+from nx_gpa.data.files.opening import SHEET_ERROR
 from nx_gpa.data.files.text import Block
+from nx_gpa.data.options import BLANKS, Reading
+from nx_gpa.data.tables.nodes import OPEN_QUOTE
 
-_THREADS = 2
-_KEY_ROLES = ("source", "target", "degree", "count")
-_OPEN_QUOTE = "opens a quote that it does not close; close or remove the quote"
+# Text up to this many bytes is parsed into arrays, with no Python object for each cell.
+_WIDEST_BYTES = 128
+_INTEGER = re.compile(r"-?(0|[1-9]\d{0,18})")
+_RECORD = re.compile(r'(?:(?<![^\s,;|])"(?:[^"]|"")*+"|.)*+\n?')
 
 
 @dataclass(frozen=True)
-class Rows:
-    """The rows of one block.
+class Dialect:
+    """How to parse the rows of one file.
 
-    `keys` has one row for each column of ids, degrees or counts. It holds the integers themselves,
-    or where there are `words`, positions among those. `extra` is the Type or value column.
+    `widths` has the bytes to allow for each column's cells, or 0 for integers. A row with more
+    cells than `most_cells` is a fault, since an unquoted separator would shift its columns.
     """
 
-    keys: np.ndarray
-    words: list[str] | None
-    extra: pd.Series | None
-    block: Block
-    layout: Layout
+    separator: str
+    widths: tuple[int, ...]
+    most_cells: int | None
+    comment: re.Pattern[str]
 
-    def fault(self, row: int, problem: str) -> ValueError:
-        """Return an error that names the line of a row."""
-        lines = _text_cells(self.block, self.layout).index
-        return _fault(self.block, int(lines[row]), problem)
-
-    def first_row(self, word: int) -> int:
-        """Return the first row that holds one of the words."""
-        return int((self.keys == word).any(axis=0).argmax())
-
-
-def parse_blocks(blocks: Iterable[Block], layout: Layout) -> Iterator[Rows]:
-    """Parse blocks in order, a few at a time: the parser works without the GIL."""
-    with ThreadPoolExecutor(_THREADS) as pool:
-        pending: deque[Future[Rows]] = deque()
-        for block in blocks:
-            pending.append(pool.submit(_parse, block, layout))
-            if len(pending) > _THREADS:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-
-
-def _parse(block: Block, layout: Layout) -> Rows:
-    block = Block(block.line, _without_comments(block.text, layout))
-    keys = [at for role, at in layout.columns.items() if role in _KEY_ROLES]
-    extra = layout.columns.get("type", layout.columns.get("value"))
-    if layout.numeric and (cells := _integer_cells(block, layout, keys)) is not None:
-        words, table = None, np.stack([cells[at].to_numpy() for at in keys])
-    else:
-        cells = _text_cells(block, layout)
-        codes, distinct = pd.factorize(np.concatenate([cells[at].to_numpy() for at in keys]))
-        words, table = [word.strip() for word in distinct], codes.reshape(len(keys), -1)
-    rows = Rows(table, words, None if extra is None else cells[extra], block, layout)
-    for at, word in enumerate(words or ()):
-        if not word:
-            lacking = " or ".join(role for role in layout.columns if role in _KEY_ROLES)
-            raise rows.fault(rows.first_row(at), f"lacks a {lacking}; complete or remove it")
-        if "\n" in word:
-            raise rows.fault(rows.first_row(at), _OPEN_QUOTE)
-    return rows
-
-
-def _without_comments(text: str, layout: Layout) -> str:
-    if "#" not in text and "%" not in text:
-        return text
-    if layout.numeric:
-        return re.sub(rf'(?m)[#%](?<!\S.)(?!{SHEET_ERROR})(?:(?<=^.).*|[^"\n]*$)', "", text)
-    if layout.separator == BLANKS:
-        return re.sub(r"(?m)^[ \t]*[#%].*", "", text)
-    # "#python,#rust" joins two hashtags.
-    return re.sub(rf"(?m)^[ \t]*[#%](?!\w.*{re.escape(layout.separator)}).*", "", text)
-
-
-def _integer_cells(block: Block, layout: Layout, keys: list[int]) -> pd.DataFrame | None:
-    """Return the cells if every key is an integer. Types are inferred, so none is via float."""
-    used = None if layout.width else list(layout.columns.values())
-    try:
-        cells = _read_csv(block, layout, layout.width or 0, usecols=used)
-    except pd.errors.ParserError:
-        return None
-    return cells if all(cells[at].dtype == np.int64 for at in keys) else None
-
-
-def _text_cells(block: Block, layout: Layout) -> pd.DataFrame:
-    """Return the rows that are not empty, as text, indexed by their place in the block."""
-    used = list(range(layout.width + 1)) if layout.width else sorted(layout.columns.values())
-    try:
-        cells = _read_csv(
-            block, layout, used[-1] + 1, usecols=used, dtype=object, skip_blank_lines=False
+    @classmethod
+    def of(
+        cls,
+        separator: str,
+        opening: list[list[str]],
+        width: int,
+        has_header: bool,
+        hashtags: bool,
+        options: Reading,
+    ) -> "Dialect":
+        """Return the dialect of a file that opens with these columns."""
+        widths = tuple(
+            0 if all(map(_INTEGER.fullmatch, cells)) else max(len(c.encode()) for c in cells) + 3
+            for cells in opening
         )
-    except pd.errors.ParserError as error:
-        row = re.search(r"starting at row (\d+)", str(error))
-        raise _fault(block, int(row[1]) if row else 1, _OPEN_QUOTE) from None
-    if layout.width:
-        for row, cell in cells[layout.width][cells[layout.width] != ""].items():
-            if cell.strip():
-                problem = f"has more cells than the {layout.width} expected; quote or remove them"
-                raise _fault(block, row, problem)
-    filled = np.zeros(len(cells), bool)
-    for at in used:
-        filled[~filled] = [bool(cell.strip()) for cell in cells[at].to_numpy()[~filled]]
-    return cells[filled]
+        is_numeric = [all(is_number(cell) for cell in cells if cell) for cells in opening]
+        if all(is_numeric[:2]):
+            comment = rf'[#%](?<!\S.)(?!{SHEET_ERROR})(?:(?<=^.).*|[^"\n]*$)'
+        elif separator != BLANKS:  # "#python,#rust" joins two hashtags.
+            comment = rf"^[ \t]*[#%](?!\w.*{re.escape(separator)}).*"
+        else:
+            comment = r"^[ \t]*(%|#(?!\w)).*" if hashtags else r"^[ \t]*[#%].*"
+        # Numbers hold no separator, so spare cells after two ends are weights.
+        is_safe = all(is_numeric[:2]) and width > 1 and not has_header
+        is_safe |= separator == BLANKS and (all(is_numeric[:2]) or options.vouches_for_edges)
+        is_safe &= options.kind not in ("degrees", "counts") and width > 1
+        most_cells = None if is_safe else len(opening) if not has_header and width > 1 else width
+        return cls(separator, widths, most_cells, re.compile(comment, re.M))
+
+    def cleaned(self, block: Block) -> tuple[Block, int]:
+        """Return a block with its comments and empty cells made blank lines, and count comments."""
+        text, comments = block.text, 0
+        if "#" in text or "%" in text:
+            starts = re.compile(r"(?m)^[ \t]*[#%]")
+            before, text = len(starts.findall(text)), self.comment.sub("", text)
+            comments = before - len(starts.findall(text))
+        if self.separator != BLANKS:
+            marks = self.separator + ' "'
+            if text[:1] in marks or any(f"\n{mark}" in text for mark in marks):
+                text = re.sub(rf'(?m)^(?:[ \t{re.escape(self.separator)}]|"")+$', "", text)
+        return Block(block.line, text), comments
 
 
-def _read_csv(block: Block, layout: Layout, width: int, **options: Any) -> pd.DataFrame:
-    # The parser takes its number of columns from the first row, so one is supplied.
-    first_row = layout.separator.join("0" * max(width, max(layout.columns.values()) + 1))
-    return pd.read_csv(
-        io.BytesIO(f"{first_row}\n{block.text}".encode()),
-        sep=r"\s+" if layout.separator == BLANKS else layout.separator,
-        header=None,
-        na_filter=False,
-        skipinitialspace=True,
-        low_memory=False,
-        **options,
-    ).iloc[1:]
+class Parsed(NamedTuple):
+    """The rows of one block: ids as integers, bytes or strings, and values as pandas reads them."""
+
+    ids: dict[int, np.ndarray]
+    values: dict[int, pd.Series]
+    n_rows: int
+    comments: int
+    last_row: str
 
 
-def _fault(block: Block, row: int, problem: str) -> ValueError:
-    """Name the line on which a row starts, counting rows from 1; quoted cells may span lines."""
-    records = re.finditer(r'(?:(?<![^\s,;|])"(?:[^"]|"")*+"|.)*+\n?', block.text)
-    start = next((match.start() for at, match in enumerate(records, 1) if at == row), 0)
+def parse_block(
+    block: Block, dialect: Dialect, ids: Collection[int], values: Collection[int]
+) -> Parsed:
+    """Parse ids as integers if that loses nothing, and else as text."""
+    block, comments = dialect.cleaned(block)
+    data = block.text.encode()
+    widths = {at: dialect.widths[at] for at in ids}
+    if not all(widths.values()) and _has_leading_zeros(data):
+        widths = {at: width or 24 for at, width in widths.items()}
+    spare = dialect.most_cells
+    while True:
+        types = {at: _text_type(width) for at, width in widths.items() if width}
+        types |= {} if spare is None else {spare: "S1"}
+        cells = _read_csv(data, block, dialect, {*ids, *values, *types}, types)
+        columns = {at: np.asarray(cells[at], types.get(at)) for at in ids}
+        unfit = [at for at in ids if not _holds_whole_cells(columns[at], widths[at])]
+        if not unfit:
+            break
+        widths |= {at: 4 * widths[at] or 24 for at in unfit}
+    # networkx's attributes and trailing comments are no cells.
+    surplus = np.asarray(cells.get(spare, []), "S1")
+    if (extra := ~np.isin(surplus, [b"", b"{", b"#", b"%", b" "])).any():
+        start = next(islice(row_starts(block.text), int(extra.argmax()), None))
+        problem = f"has more cells than the {spare} expected; quote or remove them"
+        raise ValueError(f"{name_line(block, start)} {problem}")
+    last_row = block.text[-1000:].rstrip().rpartition("\n")[2]
+    return Parsed(columns, {at: cells[at] for at in values}, len(cells), comments, last_row)
+
+
+def row_starts(text: str) -> Iterator[int]:
+    """Yield where each row starts; a quoted cell may span lines."""
+    return (record.start() for record in _RECORD.finditer(text) if record[0].strip(" \t\n"))
+
+
+def name_line(block: Block, start: int) -> str:
+    """Number and quote the line that starts at a position."""
     text = block.text[start : start + 100].partition("\n")[0]
-    return ValueError(f"line {block.line_at(start)} ({shown(text)}) {problem}")
+    return f"line {block.line_at(start)} ({shown(text)})"
+
+
+def _text_type(width: int) -> Any:
+    return f"S{-(-width // 8) * 8}" if width <= _WIDEST_BYTES else object
+
+
+def _holds_whole_cells(cells: np.ndarray, width: int) -> bool:
+    """Return whether no cell was rounded to a float, or cut short."""
+    if cells.dtype.kind == "S":
+        return (
+            not np.ascontiguousarray(cells)
+            .view(np.uint8)[cells.itemsize - 1 :: cells.itemsize]
+            .any()
+        )
+    return bool(width) or cells.dtype == np.int64
+
+
+def _has_leading_zeros(data: bytes) -> bool:
+    """Return whether a cell may be like 007, which pandas would read as 7 without a word."""
+    codes = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+    is_digit = codes - np.uint8(ord("0")) < 10
+    found = np.flatnonzero((codes[1:-1] == ord("0")) & is_digit[2:] & ~is_digit[:-2])
+    return not np.isin(codes[found], list(b".:-/")).all()
+
+
+def _read_csv(
+    data: bytes, block: Block, dialect: Dialect, columns: set[int], types: dict[int, Any]
+) -> pd.DataFrame:
+    # The parser takes its number of columns from the first row, so one is supplied.
+    first_row = dialect.separator.join("0" * (max(columns) + 1))
+    try:
+        return pd.read_csv(
+            io.BytesIO(f"{first_row}\n".encode() + data),
+            sep=r"\s+" if dialect.separator == BLANKS else dialect.separator,
+            header=None,
+            usecols=sorted(columns),
+            dtype=types,
+            na_filter=False,
+            skipinitialspace=True,
+            low_memory=False,
+        ).iloc[1:]
+    except pd.errors.ParserError:
+        records = _RECORD.finditer(block.text)
+        start = next((each.start() for each in records if each[0].count('"') % 2), 0)
+        raise ValueError(f"{name_line(block, start)} {OPEN_QUOTE}") from None

@@ -9,8 +9,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TextIO
 
+from nx_gpa.support.messages import Message, Option, refusal
+
 MAX_LINE = 2**20
+# The layout is found from the first block, so that one is read twice.
+FIRST_BLOCK = 2**17
 BLOCK = 2**22
+_ENCODING_CURE = Message("pass its ", Option("encoding"), ", such as cp1252 or utf-16")
 DAMAGED = (OSError, EOFError, zlib.error, lzma.LZMAError)
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -26,23 +31,34 @@ class Block(NamedTuple):
         return self.line + self.text.count("\n", 0, position)
 
 
-def open_text(name: str, file: IO[bytes]) -> TextIO:
-    """Read a file as UTF-8. Other bytes become escapes, so names that differ still differ."""
-    if unpack := _OPENERS.get(Path(name).suffix.lower()):
-        file = unpack(file)
-    return io.TextIOWrapper(file, encoding="utf-8-sig", errors="backslashreplace")
+def unpacked(name: str, file: IO[bytes]) -> IO[bytes]:
+    """Return the bytes of a file that its name says is compressed, or else the file itself."""
+    unpack = _OPENERS.get(Path(name).suffix.lower())
+    return unpack(file) if unpack else file
 
 
-def blocks(stream: TextIO, head: str) -> Iterator[Block]:
-    """Yield at least one block, starting with the `head` that was already read."""
-    line, text = 1, head + stream.read(BLOCK)
+def read_blocks(file: IO[bytes], encoding: str | None, errors: str) -> Iterator[Block]:
+    """Yield at least one block, from the start of a file, which stays open."""
+    file.seek(0)
+    stream = io.TextIOWrapper(file, encoding or "utf-8", errors)
+    try:
+        yield from _blocks(stream)
+    except UnicodeError as error:
+        raise refusal(
+            f"the file is not {encoding or 'UTF-8'} text ({error}); ", _ENCODING_CURE
+        ) from None
+    finally:
+        if not stream.closed:
+            stream.detach()
+
+
+def _blocks(stream: TextIO) -> Iterator[Block]:
+    line, text = 1, stream.read(FIRST_BLOCK).removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}")
     while True:
         text += stream.readline(MAX_LINE + 1)
         if '"' in text and text.count('"') % 2:
             text += _rest_of_quote(stream)
-        block = Block(line, text)
-        _check(block)
-        yield block
+        yield Block(line, text)
         line += text.count("\n")
         if not (text := stream.read(BLOCK)):
             return
@@ -59,12 +75,14 @@ def _rest_of_quote(stream: TextIO) -> str:
     return "".join(lines)
 
 
-def _check(block: Block) -> None:
+def checked(block: Block) -> Block:
+    """Refuse a block that is no table's: one that is binary, or has an endless line."""
     text = block.text
     if (at := text.find("\0")) >= 0:
-        raise ValueError(
-            f"line {block.line_at(at)} holds a NUL byte, as workbooks and UTF-16 do; "
-            "save it as UTF-8 text or CSV"
+        raise refusal(
+            f"line {block.line_at(at)} holds a NUL byte, as UTF-16, workbooks and compressed files "
+            "do; end its name in the right way, such as .xlsx or .gz, or ",
+            _ENCODING_CURE,
         )
     start = 0
     while len(text) - start > MAX_LINE:
@@ -75,3 +93,4 @@ def _check(block: Block) -> None:
                 "put one edge or degree on each line"
             )
         start = end + 1
+    return block

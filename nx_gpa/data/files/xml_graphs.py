@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from xml.parsers import expat
 
-from nx_gpa.data.files.structure import Structure
+from nx_gpa.data.files.structure import IsTime, Structure
+from nx_gpa.data.numbered import SIDE_ATTRIBUTES
 
 # The elements that hold nodes and edges. One of those names anywhere else is some attribute's.
 _HOLDERS = ("graph", "nodes", "edges")
@@ -13,24 +14,61 @@ _IS_DIRECTED = {
 }
 
 
-def read_xml_graph(parts: Iterable[str], own_direction: str) -> Structure:
+def read_xml_graph(parts: Iterable[str], is_time: IsTime | None, own_direction: str) -> Structure:
     """Read the text of a file. An edge gives its direction in the attribute `own_direction`."""
     found, parser = Structure(), expat.ParserCreate("utf-8")
     numbers: dict[str, int] = {}
     # Each element that is open, and the default direction within it.
     within: list[tuple[str, bool]] = [("", False)]
-    graphs = 0
+    graphs, node = 0, 0
+    # Where the values go of each attribute that matters, by its key and what it is for.
+    stores: dict[tuple[str, str], dict[int, str]] = {}
+    owner = ""
+
+    def declare(attributes: dict[str, str]) -> None:
+        name = attributes.get("attr.name") or attributes.get("title", "")
+        for kind in {"all": ("node", "edge")}.get(
+            of := attributes.get("for", owner or "all"), (of,)
+        ):
+            if kind == "node" and name in SIDE_ATTRIBUTES:
+                stores[attributes.get("id", ""), kind] = found.sides
+            elif kind == "edge" and is_time and is_time(name):
+                stores[attributes.get("id", ""), kind] = found.times
+
+    def keep_value(attributes: dict[str, str]) -> None:
+        store = stores.get((attributes.get("key") or attributes.get("for", ""), owner))
+        if store is not None:
+            at = node if owner == "node" else len(found.directed) - 1
+            store[at] = attributes.get("value", "")
+
+            def add_text(text: str) -> None:
+                if within[-1][0] == "data":
+                    store[at] += text
+
+            parser.CharacterDataHandler = add_text
 
     def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal graphs
+        nonlocal graphs, node, owner
         tag, (parent, directed) = tag.rpartition(":")[2], within[-1]
-        if tag == "edge" and parent in _HOLDERS:
+        if stores:
+            parser.CharacterDataHandler = None
+        if tag in ("data", "attvalue"):
+            if stores and parent in ("node", "edge", "attvalues"):
+                keep_value(attributes)
+        elif tag == "edge" and parent in _HOLDERS:
+            owner = tag
+            if is_time and "start" in attributes and is_time("start"):
+                found.times[len(found.directed)] = attributes["start"]
             found.ends.append(numbers.setdefault(attributes["source"], len(numbers)))
             found.ends.append(numbers.setdefault(attributes["target"], len(numbers)))
             own = attributes.get(own_direction)
             found.directed.append(_IS_DIRECTED.get(own.lower(), directed) if own else directed)
         elif tag == "node" and parent in _HOLDERS:
-            numbers.setdefault(attributes["id"], len(numbers))
+            owner, node = tag, numbers.setdefault(attributes["id"], len(numbers))
+        elif tag == "attributes":
+            owner = attributes.get("class", "")
+        elif tag in ("key", "attribute"):
+            declare(attributes)
         elif tag == "graph":
             default = attributes.get("edgedefault") or attributes.get("defaultedgetype", "")
             directed = _IS_DIRECTED.get(default.lower(), directed)
@@ -51,5 +89,5 @@ def read_xml_graph(parts: Iterable[str], own_direction: str) -> Structure:
         raise ValueError(f"line {parser.CurrentLineNumber} lacks the attribute {name}") from None
     if graphs != 1:
         raise ValueError(f"it holds {graphs} graphs, not one")
-    found.n_nodes = len(numbers)
+    found.n_nodes, found.labels = len(numbers), dict(enumerate(numbers))
     return found

@@ -5,11 +5,15 @@ import unicodedata
 from collections.abc import Iterable
 
 _NODE = "(node|vertex|user)?(id|name|label)?"
+_START = "source|src|from|origin|sender|citing"
+_END = "target|tgt|trg|dst|destination|dest|to|receiver|recipient|cited"
 _ROLES = {
-    "source": f"(node|id)?(source|src|from|origin|sender|citing|start){_NODE}",
-    "target": "(node|id)?(target|tgt|trg|dst|dest|destination|to|receiver|recipient|cited|end)"
-    + _NODE,
+    "source": f"(node|id)?({_START}|start){_NODE}",
+    "target": f"(node|id)?({_END}|end){_NODE}",
     "type": "(edge)?type|direction",
+    "time": "(unix|epoch|event|edge)?(time|date|datetime|timestamp|timestep)s?(utc|ms)?|t|ts|when"
+    "|year|day|epoch|created(at|utc)?",
+    "weight": "weights?|w|rating|label",
     "in": "indeg(rees?)?|kin",
     "out": "outdeg(rees?)?|kout",
     "degree": "(total|node)?deg(rees?)?k?|k|xvalue",
@@ -18,6 +22,16 @@ _ROLES = {
 }
 # After the first two columns, these are times.
 _WEAK_NAMES = ("start", "end")
+# What pandas and R call an index, also after it has been read back as a column.
+UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
+ROW_NUMBER = re.compile(r"(edge|link|row)?(id|index|no|nr|number)|edge|link|row|x")
+_PAIRS = re.compile(
+    rf"(\w+)1 \1[2]|(\w\w+)a \2b|(\w*)(?:{_START})(\w*) \3(?:{_END})\4"
+    r"|u v|ego alter|head tail|parent child|follower followe[ed]"
+)
+_PEOPLE = "user|customer|author|actor|person|member|reviewer|editor"
+_THINGS = "item|movie|film|product|paper|article|page|book|song|track|artist|group|tag|business"
+_TWO_KINDS = re.compile(rf"({_PEOPLE})(id|name)? ({_THINGS})(id|name|title)?")
 
 
 def plain(word: object) -> str:
@@ -33,6 +47,17 @@ def find_roles(names: Iterable[object]) -> dict[str, int]:
             if re.fullmatch(pattern, name) and (at < 2 or name not in _WEAK_NAMES):
                 roles.setdefault(role, at)
     return roles
+
+
+def name_two_ends(first: str, second: str) -> bool:
+    """Return whether names go together, in this order, as gene1 and gene2 or src_ip and dst_ip."""
+    return bool(_PAIRS.fullmatch(f"{plain(first)} {plain(second)}"))
+
+
+def name_two_kinds(first: str, second: str) -> bool:
+    """Return whether names are those of a bipartite network's sides, as userId and movieId."""
+    pair = plain(first), plain(second)
+    return any(_TWO_KINDS.fullmatch(" ".join(each)) for each in (pair, pair[::-1]))
 
 
 def stated_direction(edge_type: object) -> bool | None:

@@ -1,0 +1,120 @@
+"""Tables with one edge a row, from their columns to numbered edges."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from nx_gpa.data.cells import shown
+from nx_gpa.data.direction import plural
+from nx_gpa.data.ids import Column
+from nx_gpa.data.numbered import NumberedEdges
+from nx_gpa.data.options import Reading
+from nx_gpa.data.tables.conventions import apply_conventions
+from nx_gpa.data.tables.names import name_two_kinds, overall_direction, stated_direction
+from nx_gpa.data.tables.nodes import number_nodes
+from nx_gpa.data.tables.table import Table
+from nx_gpa.data.times import parse_times
+from nx_gpa.support.messages import Message, Option
+
+# A first row of names that no other row uses is a header, if at most 1 row in this many is such.
+_RARE = 20
+# PAFit gives a node with no edge a row of its own, with this for its target.
+NO_NODE = -1
+
+
+class EdgeColumns(NamedTuple):
+    """The position of each role, and the cells that were read for it."""
+
+    places: dict[str, int]
+    source: Column
+    target: Column
+    values: dict[str, pd.Series]
+
+
+def table_edges(table: Table, columns: EdgeColumns, options: Reading) -> NumberedEdges:
+    """Return the edges, with a note for each row that is none."""
+    places, source, target, values = columns
+    pair = places["source"], places["target"]
+    bipartite, side_notes = find_sides(table, pair, options)
+    edges = number_nodes(table, pair, source, target, bipartite, options)
+    first_row = _first_row_note(table, edges, options)
+    skipped = int(first_row.startswith("took"))
+    if skipped:
+        edges = _without_nodes(edges.take(np.arange(1, len(edges.ends))), edges.ends[0])
+        values = {role: cells.iloc[1:].reset_index(drop=True) for role, cells in values.items()}
+    read = f"read {plural(len(edges.ends), 'edge')} from {table.describe(*pair)}"
+    notes = (read, *table.notes, *[first_row] * bool(first_row), *side_notes, *edges.notes)
+    edges = replace(edges, notes=notes, stated=table.declared.directed, asked=options.directed)
+
+    if "time" in values:
+        cells = values["time"]
+        if "clock" in values:
+            cells = cells.astype(str) + " " + values["clock"].astype(str)
+        time = parse_times(
+            cells, lambda row, why: table.fault(row + skipped, why), options.dayfirst
+        )
+        edges = replace(edges, time=time)
+        edges = edges.noting(
+            *[f"read times from {table.describe(places['time'])}"] * options.keep_edges
+        )
+    if "type" in values:
+        edges = _with_types(edges, values["type"])
+    edges = apply_conventions(table, edges, values, options)
+    return _without_placeholder(edges)
+
+
+def find_sides(table: Table, pair: tuple[int, int], options: Reading) -> tuple[bool, list[str]]:
+    """Return whether each of two columns has its own nodes, with a note if that is a guess."""
+    if options.bipartite is not None or table.declared.bipartite:
+        return options.bipartite is not False, []
+    if max(pair) < len(table.names) and name_two_kinds(*(table.names[at] for at in pair)):
+        cure = Option("bipartite", False)
+        return True, [
+            Message("the columns are named for two kinds of node; ", cure, " makes them one")
+        ]
+    return False, []
+
+
+def _first_row_note(table: Table, edges: NumberedEdges, options: Reading) -> str:
+    """Above text ids, only the whole table can tell a header of unfamiliar names from an edge."""
+    is_settled = table.names or options.header is not None or not table.from_text
+    if is_settled or edges.nodes.dtype.kind == "i" or not len(edges.ends):
+        return ""
+    row = shown(",".join(column[0] for column in table.opening))
+    is_leaf = np.bincount(edges.ends.ravel()) == 1
+    is_lone = is_leaf[edges.ends[0]].all() and not options.vouches_for_edges
+    if is_lone and _RARE * is_leaf[edges.ends].all(axis=1).sum() <= len(edges.ends):
+        why = " for a header, as no other line has those names; "
+        return Message("took ", row, why, Option("header", False), " makes it an edge")
+    return f"found no header, so the first edge is {row}"
+
+
+def _with_types(edges: NumberedEdges, types: pd.Series) -> NumberedEdges:
+    """Apply Gephi's Type column."""
+    stated = {value: stated_direction(value) for value in types.unique()}
+    direction = overall_direction(stated.values())
+    edges = replace(edges, stated=edges.stated if direction is None else direction)
+    two_way = [value for value in stated if stated[value] is False]
+    return edges.with_directions(types.isin(two_way).to_numpy()) if direction else edges
+
+
+def _without_placeholder(edges: NumberedEdges) -> NumberedEdges:
+    nodes = edges.nodes
+    is_none = nodes == NO_NODE if nodes.dtype.kind == "i" else nodes == str(NO_NODE)
+    if not is_none.any() or sum(str(node).startswith("-") for node in nodes.tolist()) > 1:
+        return edges
+    from_none, to_none = is_none[edges.ends.T]
+    if from_none.any():
+        return edges
+    note = f"took the target {NO_NODE} for no node, in {plural(int(to_none.sum()), 'row')}"
+    return _without_nodes(edges.take(~to_none), np.flatnonzero(is_none)).noting(note)
+
+
+def _without_nodes(edges: NumberedEdges, unused: np.ndarray) -> NumberedEdges:
+    kept = np.ones(len(edges.nodes), bool)
+    kept[unused] = False
+    sides = None if edges.second_side is None else edges.second_side[kept]
+    ends = (kept.cumsum(dtype=np.int32) - 1)[edges.ends]
+    return replace(edges, nodes=edges.nodes[kept], ends=ends, second_side=sides)
