@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 
@@ -54,6 +55,22 @@ def test_results_are_the_same_on_processes_and_threads(networks):
     assert signal.getsignal(signal.SIGINT) is handler
     with joblib.parallel_config("threading", n_jobs=2):
         pd.testing.assert_frame_equal(fit_many(networks, **QUICK).table, expected)
+
+
+def test_the_multiprocessing_backend(networks, monkeypatch):
+    # A fork of a process with threads may hang, and newer Pythons warn of it.
+    monkeypatch.setattr(joblib.parallel, "DEFAULT_MP_CONTEXT", multiprocessing.get_context("spawn"))
+    with joblib.parallel_config("multiprocessing", n_jobs=2):
+        assert list(fit_many(networks, **QUICK).fits) == ["graph", ("file", 1)]
+
+
+def test_reading_options_reach_files_and_tables(tmp_path):
+    frame = nx.to_pandas_edgelist(GRAPH, "a", "b").assign(source=1, target=2)
+    frame.to_csv(tmp_path / "g.csv")
+    data = {"file": tmp_path / "g.csv", "table": frame, "graph": GRAPH}
+    many = fit_many(data, source="a", target="b", **QUICK)
+    assert many.table.nodes.tolist() == [500] * 3 and many.table.gamma.nunique() == 1
+    assert len(fit_many(tmp_path, source="a", target="b", **QUICK).fits) == 1
 
 
 def test_the_same_call_runs_on_a_dask_cluster(dask_client, networks):  # noqa: F811

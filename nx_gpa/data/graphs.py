@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from functools import partial
-from itertools import repeat
-from operator import contains, itemgetter, methodcaller
+from itertools import compress, repeat
+from operator import contains, methodcaller
 from typing import Any
 
 import numpy as np
@@ -29,28 +29,26 @@ def networkx_counts(graph: Any, degree: str | None) -> DegreeCounts:
             return replace(counts, multigraph=graph.is_multigraph())
     directed, multigraph = graph.is_directed(), graph.is_multigraph()
     degree = choose_degree(degree, directed)
-    views = [graph] * (degree != "in")
-    if directed and degree != "out":
-        views.append(graph.reverse(copy=False))
-    # Each pass stays in C, where a degree view would run a line of Python for each node.
-    degrees = sum(_sizes(view, multigraph) for view in views)
-    nodes, neighbours = (map(itemgetter(at), views[-1].adjacency()) for at in (0, 1))
+    # The public views run a line of Python for each node. Over these dicts, each pass stays in C.
+    sent, received = graph._adj, graph._pred if directed else graph._adj
+    tables = {"in": [received], "out": [sent], "total": [sent, received][: 1 + directed]}[degree]
+    degrees = sum(_sizes(table, multigraph) for table in tables)
+    linked = np.asarray(degrees > 0).tobytes()  # Only these nodes can have a loop.
     loops = 0
-    if any(map(contains, neighbours, nodes)):
+    if any(map(contains, compress(sent.values(), linked), compress(sent, linked))):
         per_node = np.array([graph.number_of_edges(node, node) for node in graph])
-        # An undirected graph lists a loop once, and a directed one in both views.
-        degrees, loops = degrees - per_node * len(views), int(per_node.sum())
+        degrees, loops = degrees - per_node * len(tables), int(per_node.sum())
     counts = _described(degrees, degree, directed, loops, partial(_reciprocity, graph.adjacency))
     return replace(counts, multigraph=multigraph)
 
 
-def _sizes(graph: Any, multigraph: bool) -> Any:
-    neighbours = map(itemgetter(1), graph.adjacency())
+def _sizes(adjacency: Any, multigraph: bool) -> Any:
+    neighbours = adjacency.values()
     if multigraph:
         sizes = map(sum, map(map, repeat(len), map(methodcaller("values"), neighbours)))
     else:
         sizes = map(len, neighbours)
-    return np.fromiter(sizes, np.int64, len(graph))
+    return np.fromiter(sizes, np.int64, len(adjacency))
 
 
 def _reciprocity(adjacency: Callable[[], Any]) -> float:

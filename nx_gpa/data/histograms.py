@@ -16,8 +16,10 @@ def looks_like_histogram(values: NDArray[np.int64]) -> bool:
     which chance lets only a short histogram be.
     """
     length = len(values)
-    if length < 3 or values[-1] == 0 or values.sum() < _FEWEST_NODES:
+    if length < 3 or values.sum() < _FEWEST_NODES:
         return False
+    if values[-1] == 0:
+        return bool(values.sum() >= _FEW_NODES) and _is_padded(values)
     if length <= _SHORT and _is_lattice_like(values):
         return True
     steps = np.diff(values)
@@ -31,6 +33,17 @@ def looks_like_histogram(values: NDArray[np.int64]) -> bool:
     if values[-1] > max(10, peak / 100) or last_tenth.mean() > peak / 5:
         return False
     return _is_heavy_tailed(values) or _is_light_tailed(values)
+
+
+def _is_padded(values: NDArray[np.int64]) -> bool:
+    """Zeros may follow a histogram, but also the degrees of a graph with a few huge hubs.
+
+    Those hubs have fewer edges than there are nodes, and no slope leads down from them.
+    """
+    held, peak = values[: np.flatnonzero(values)[-1] + 1], values.max()
+    has_slope = ((values > peak / 50) & (values < peak / 2)).sum() >= 3
+    is_unlike_degrees = peak > len(values) or (has_slope and 2 * len(held) < len(values))
+    return bool(is_unlike_degrees and looks_like_histogram(held))
 
 
 def _is_lattice_like(values: NDArray[np.int64]) -> bool:

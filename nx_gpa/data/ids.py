@@ -12,6 +12,7 @@ from nx_gpa.data.cells import whole_value
 
 # Cells wait until there are this many, or twice as many as the labels known, to be numbered.
 _BATCH = 2**22
+_CACHED = 2**14
 # An odd number with well-mixed bits: 2^64 over the golden ratio.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 # Hexadecimal hashes such as 12e45 are names, though they would pass for numbers.
@@ -184,7 +185,7 @@ def _factorize(parts: list[np.ndarray]) -> tuple[list[np.ndarray], np.ndarray]:
     held = [part for part in parts if len(part)] or parts
     kinds = {part.dtype.kind for part in held}
     if kinds == {"i"}:
-        codes, distinct = pd.factorize(np.concatenate(held, dtype=np.int64), size_hint=2**16)
+        codes, distinct = pd.factorize(np.concatenate(held, dtype=np.int64), size_hint=_room(held))
     elif "O" in kinds:
         cells = np.concatenate([as_objects(part) for part in held])
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
@@ -198,7 +199,7 @@ def _factorize_bytes(parts: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     width = -(-max(part.itemsize for part in parts) // 8)
     cells = np.concatenate(parts, dtype=f"S{8 * width}")
     words = cells.view(np.uint64).reshape(-1, width)
-    codes, hashes = pd.factorize(_hashes(words), size_hint=2**16)
+    codes, hashes = pd.factorize(_hashes(words), size_hint=_room(parts))
     example = np.empty(len(hashes), np.intp)
     example[codes] = np.arange(len(codes))
     distinct = words.take(example, axis=0)
@@ -210,11 +211,18 @@ def _factorize_bytes(parts: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 
 def _hashes(words: np.ndarray) -> np.ndarray:
     hashes = np.zeros(len(words), np.uint64)
-    for word in words.T:
-        hashes ^= word
-        hashes *= _MIXER
-        hashes ^= hashes >> np.uint64(32)
+    for start in range(0, len(words), _CACHED):
+        part = hashes[start : start + _CACHED]
+        for word in words[start : start + _CACHED].T:
+            part ^= word
+            part *= _MIXER
+            part ^= part >> np.uint64(32)
     return hashes
+
+
+def _room(parts: list[np.ndarray]) -> int:
+    """Size a hash table by the first part, which is mostly labels; pandas would allow for all."""
+    return 2 * len(parts[0])
 
 
 def _split_like(numbers: np.ndarray, parts: list[np.ndarray]) -> list[np.ndarray]:

@@ -10,8 +10,8 @@ from nx_gpa.cli import main
 QUICK = "--family linear --min-degree 0 --no-finite-size --draws 400 --seed 1"
 
 
-def run(line, status=0):
-    result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+def run(line, status=0, **options):
+    result = CliRunner().invoke(main, shlex.split(line), catch_exceptions=False, **options)
     assert result.exit_code == status, result.output
     return result
 

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import os
 import shutil
 
@@ -111,3 +112,22 @@ def test_help_lists_the_choices_of_the_library():
     family, models = (main.commands[name].params[1] for name in ("fit", "compare"))
     assert family.type.choices == FAMILY_CHOICES
     assert ", ".join(MODELS) in models.help
+
+
+def test_columns_by_option_from_standard_input(folder):
+    lines = [line.split() for line in (folder / "g.txt").read_text().splitlines() if line[0] != "%"]
+    text = "to:by\n" + "".join(f"{v}:{u}\n" for u, v in lines)
+    options = "--source by --target 0 --sep : --encoding utf-16 --directed"
+    piped = run(f"fit - {options} {QUICK} --json", input=text.encode("utf-16"))
+    plain = run(f"fit g.txt {QUICK} --json")
+    assert json.loads(piped.stdout)["gamma"] == json.loads(plain.stdout)["gamma"]
+
+
+def test_a_folder_gives_a_row_for_each_file_with_what_was_left_out(folder):
+    (folder / "nets").mkdir()
+    (folder / "nets" / "README.md").write_text("About")
+    (folder / "nets" / "twice.txt").write_text((folder / "g.txt").read_text() + "2 1\n" * 3)
+    (folder / "nets" / "table.txt").write_text("1 30\n2 4\n5 1\n")
+    printed = run(f"fit nets {QUICK}", 1).stdout
+    assert printed.startswith("1 of 2 networks") and " directed " in printed
+    assert "repeated edges" in printed and "pass --kind edges" in printed

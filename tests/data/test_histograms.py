@@ -45,6 +45,12 @@ def test_histograms_of_grown_graphs_are_caught(n, m, power, mode, seed):
 
 
 @quick
+@given(st.integers(1000, 20_000), st.integers(1, 5), st.sampled_from([1000, 10**5]), seeds)
+def test_histograms_padded_with_zeros_are_caught(n, m, length, seed):
+    assert looks_like_histogram(np.bincount(grown(n, m, 1.0, seed).degree(), minlength=length))
+
+
+@quick
 @given(st.sampled_from(LAWS), st.integers(2000, 50_000), seeds)
 def test_histograms_of_light_and_heavy_tails_are_caught(law, n, seed):
     assert looks_like_histogram(np.bincount(law(np.random.default_rng(seed), n)))

@@ -131,3 +131,10 @@ def test_testing_a_type_imports_nothing():
         "print({'networkx', 'igraph', 'pandas', 'scipy', 'dask'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("name", [None, "degree"])
+def test_counts_by_groupby_are_told_to_use_their_index(name):
+    degrees = pd.Series(dict(nx.barabasi_albert_graph(5000, 3, 1).degree), name=name)
+    with pytest.raises(ValueError, match=r"DegreeCounts\(s.index, s.to_numpy\(\)\)"):
+        degree_counts(degrees.groupby(degrees).size())

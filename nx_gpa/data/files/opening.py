@@ -30,9 +30,8 @@ def opening_lines(text: str) -> tuple[Lines, Lines, bool]:
     rows: Lines = {}
     for number, match in enumerate(re.finditer(r".*\n|.+", text), 1):
         is_id = r"#\w" if hashtags else r"#\w[^\s,;]*[,;\t]" if rows else "$"
-        if match[0].lstrip()[:1] in ("#", "%") and not re.match(
-            f"#{SHEET_ERROR}|{is_id}", match[0]
-        ):
+        is_marked = match[0].lstrip()[:1] in ("#", "%")
+        if is_marked and not re.match(f"#{SHEET_ERROR}|{is_id}", match[0]):
             comments |= {} if rows else {number: match[0]}
         elif match[0].strip(',;"\t \n'):
             rows[number] = _TRAILER.sub("", match[0].rstrip("\n"))
@@ -56,9 +55,8 @@ def find_separator(lines: list[str]) -> str:
 
 def split_line(line: str, separator: str) -> list[str]:
     """Return the cells of a line, without empty ones at its end."""
-    line = (line.replace("\t", " ").strip() if separator == BLANKS else line)[
-        : csv.field_size_limit()
-    ]
+    line = line[: csv.field_size_limit()]
+    line = line.replace("\t", " ").strip() if separator == BLANKS else line
     cells = map(str.strip, next(csv.reader([line], delimiter=separator, skipinitialspace=True)))
     return "\0".join(cells).rstrip("\0").split("\0")
 
@@ -73,14 +71,10 @@ def find_header(rows: list[list[str]], separator: str, options: Reading) -> tupl
     if not isinstance(options.header, bool | None):
         return int(options.header) + 1, True
     lower, width = rows[len(rows) // 2 :], usual_width(rows)
-    numeric = [
-        at
-        for at in range(width)
-        if 2 * sum(is_number("".join(row[at : at + 1])) for row in lower) > len(lower)
-    ]
-    titles = len(
-        list(takewhile(lambda row: _is_title(row, numeric, width), rows[:-1][:_MOST_TITLES]))
-    )
+    numbers = Counter(at for row in lower for at, cell in enumerate(row) if is_number(cell))
+    numeric = [at for at in numbers if 2 * numbers[at] > len(lower)]
+    above = takewhile(lambda row: _is_title(row, numeric, width), rows[:-1][:_MOST_TITLES])
+    titles = len(list(above))
     if options.header is False:
         return len(list(takewhile(lambda row: len(row) < min(width, 2), rows[:titles]))), False
     # In a network of words, "from to" is an edge like those above it.
@@ -110,9 +104,8 @@ def names_columns(row: list[str], below: list[list[str]], separator: str, option
     named = [at for role, at in roles.items() if role in ("degree", "in", "out")]
     if not named or (plain(row[named[0]]) == "k" and "count" not in roles and widest > 1):
         return False
-    return len(row) >= min(widest, 2) and any(
-        is_number(c) for other in below[:3] or [["0"]] for c in other
-    )
+    has_numbers = not below or any(is_number(cell) for other in below[:3] for cell in other)
+    return has_numbers and len(row) >= min(widest, 2)
 
 
 def _is_title(row: list[str], numeric: list[int], width: int) -> bool:

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from nx_gpa.data.cells import is_number, shown
+from nx_gpa.data.files.layout import Layout
 from nx_gpa.data.files.opening import SHEET_ERROR
 from nx_gpa.data.files.text import Block
 from nx_gpa.data.options import BLANKS, Reading
@@ -36,32 +37,26 @@ class Dialect:
     comment: re.Pattern[str]
 
     @classmethod
-    def of(
-        cls,
-        separator: str,
-        opening: list[list[str]],
-        width: int,
-        has_header: bool,
-        hashtags: bool,
-        options: Reading,
-    ) -> "Dialect":
-        """Return the dialect of a file that opens with these columns."""
+    def of(cls, layout: Layout, hashtags: bool, options: Reading) -> "Dialect":
+        """Return the dialect of a file that opens in this way."""
+        separator, opening, width = layout.separator, layout.opening, layout.width
         widths = tuple(
             0 if all(map(_INTEGER.fullmatch, cells)) else max(len(c.encode()) for c in cells) + 3
             for cells in opening
         )
-        is_numeric = [all(is_number(cell) for cell in cells if cell) for cells in opening]
-        if all(is_numeric[:2]):
+        is_numeric = all(is_number(cell) for cells in opening[:2] for cell in cells if cell)
+        if is_numeric:
             comment = rf'[#%](?<!\S.)(?!{SHEET_ERROR})(?:(?<=^.).*|[^"\n]*$)'
         elif separator != BLANKS:  # "#python,#rust" joins two hashtags.
             comment = rf"^[ \t]*[#%](?!\w.*{re.escape(separator)}).*"
         else:
             comment = r"^[ \t]*(%|#(?!\w)).*" if hashtags else r"^[ \t]*[#%].*"
-        # Numbers hold no separator, so spare cells after two ends are weights.
-        is_safe = all(is_numeric[:2]) and width > 1 and not has_header
-        is_safe |= separator == BLANKS and (all(is_numeric[:2]) or options.vouches_for_edges)
-        is_safe &= options.kind not in ("degrees", "counts") and width > 1
-        most_cells = None if is_safe else len(opening) if not has_header and width > 1 else width
+        most_cells: int | None = width if layout.names or width == 1 else len(opening)
+        # Numbers hold no separator, so spare cells after two such ends shift nothing.
+        is_free = separator == BLANKS and options.vouches_for_edges
+        is_free |= is_numeric and (separator == BLANKS or not layout.names)
+        if is_free and width != 1 and options.kind not in ("degrees", "counts"):
+            most_cells = None
         return cls(separator, widths, most_cells, re.compile(comment, re.M))
 
     def cleaned(self, block: Block) -> tuple[Block, int]:

@@ -83,12 +83,16 @@ def _first_row_note(table: Table, edges: NumberedEdges, options: Reading) -> str
     if is_settled or edges.nodes.dtype.kind == "i" or not len(edges.ends):
         return ""
     row = shown(",".join(column[0] for column in table.opening))
-    is_leaf = np.bincount(edges.ends.ravel()) == 1
-    is_lone = is_leaf[edges.ends[0]].all() and not options.vouches_for_edges
-    if is_lone and _RARE * is_leaf[edges.ends].all(axis=1).sum() <= len(edges.ends):
+    is_lone = sum(np.count_nonzero(edges.ends == node) for node in edges.ends[0]) == 2
+    if is_lone and not options.vouches_for_edges and _has_few_lone_pairs(edges):
         why = " for a header, as no other line has those names; "
         return Message("took ", row, why, Option("header", False), " makes it an edge")
     return f"found no header, so the first edge is {row}"
+
+
+def _has_few_lone_pairs(edges: NumberedEdges) -> bool:
+    is_leaf = np.bincount(edges.ends.ravel()) == 1
+    return bool(_RARE * is_leaf[edges.ends].all(axis=1).sum() <= len(edges.ends))
 
 
 def _with_types(edges: NumberedEdges, types: pd.Series) -> NumberedEdges:
