@@ -36,7 +36,8 @@ def is_table(data: Any) -> bool:
     if is_instance(data, "polars", "LazyFrame"):
         return True
     if is_instance(data, "pandas", "DataFrame"):
-        return data.shape[1] > 1 or data.index.nlevels > 1
+        is_indexed = data.index.nlevels > 1 or (data.index.name and not data.index.is_unique)
+        return bool(data.shape[1] > 1 or is_indexed)
     if is_instance(data, "polars", "DataFrame") or is_instance(data, "pyarrow", "Table"):
         return data.shape[1] > 1
     if isinstance(data, np.ndarray):
@@ -46,6 +47,6 @@ def is_table(data: Any) -> bool:
         return bool({"source", "target"} <= data.keys() and np.ndim(data["source"]))
     if isinstance(data, Sequence | Set) and not isinstance(data, str | bytes):
         first = next(iter(data), None)
-        is_row = isinstance(first, tuple | list | np.ndarray) and len(first) > 1
+        is_row = isinstance(first, tuple | list | np.ndarray | dict) and len(first) > 1
         return is_row and (len(data) > 1 or len(first) == 2)  # type: ignore[arg-type]
     return False

@@ -1,6 +1,7 @@
 """What a caller can say about how to read a network."""
 
 import codecs
+import re
 from dataclasses import dataclass, fields
 from numbers import Integral
 from typing import Any
@@ -78,8 +79,8 @@ class Reading:
             whole_number("header", self.header)
         if self.sep is not None:
             sep = _SEPARATOR_NAMES.get(self.sep, self.sep)
-            if len(sep) != 1 or not sep.isascii() or sep in '"\r\n':
-                raise refusal(Option("sep"), f" must be one character, such as ';'; got {sep!r}")
+            if not isinstance(sep, str) or not re.fullmatch(r"[\t !#-~]|[!#-/:-@|]+", sep):
+                raise refusal(Option("sep"), f" must be a mark such as ';' or '::'; got {sep!r}")
             object.__setattr__(self, "sep", sep)
         try:
             codecs.lookup(self.encoding or "utf-8")

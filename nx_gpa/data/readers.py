@@ -10,10 +10,11 @@ from nx_gpa.data.direction import loop_notes
 from nx_gpa.data.edges import Edges
 from nx_gpa.data.files.reader import read_file
 from nx_gpa.data.kinds import is_dask, is_edge_view, is_readable
-from nx_gpa.data.numbered import NumberedEdges
+from nx_gpa.data.numbered import NumberedEdges, marked_sides
 from nx_gpa.data.options import Reading
 from nx_gpa.data.pairs import edge_counts
 from nx_gpa.data.tables.frames import FrameTable
+from nx_gpa.data.tables.names import names_time
 from nx_gpa.data.tables.rules import read_table
 from nx_gpa.support.messages import Option, refusal
 
@@ -46,7 +47,7 @@ def read_edges(
         The column of times, or in a graph file the edges' attribute. By default, one that is named
         for times or holds them. False reads none.
     sep : str, optional
-        The character between cells; " " stands for any run of blanks.
+        The mark between cells; " " stands for any run of blanks.
     header : bool or int, optional
         Whether a row names the columns; or which one does, counting from 0 without comments and
         empty rows.
@@ -148,6 +149,7 @@ def read_degrees(
     if is_dask(path):
         from nx_gpa.data.tables.cluster import cluster_counts, sampled
 
+        path = path.reset_index() if path.index.name not in (None, *path.columns) else path
         sample, is_whole = sampled(path)
         if not is_whole:
             return cluster_counts(path, sample, options)
@@ -183,10 +185,21 @@ def _read(data: Any, options: Reading) -> NumberedEdges | DegreeCounts:
 
 def _view_edges(view: Any, options: Reading) -> Edges:
     """Return ``G.edges``, whose class tells its direction. Times come with ``data=``."""
-    rows, times = list(view), None
-    if options.keep_edges and "time" in options.columns:
-        if not all(len(row) > 2 and isinstance(row[-1], dict) for row in rows):
+    rows, times, name = list(view), None, options.time
+    has_attributes = bool(rows) and isinstance(rows[0][-1], dict) and len(rows[0]) > 2
+    # A view has no public word on the attribute that it shows, or on its graph.
+    shown = getattr(view, "_data", None)
+    if name is None:
+        known = rows[0][-1] if has_attributes else [shown]
+        name = next((each for each in known if isinstance(each, str) and names_time(each)), False)
+    if options.keep_edges and name is not False:
+        if not has_attributes and shown != name:
             raise ValueError("these edges come without their attributes; pass G.edges(data=True)")
-        times = [row[-1].get(options.time) for row in rows]
+        times = [row[-1].get(name) if has_attributes else row[-1] for row in rows]
     source, target = ([row[at] for row in rows] for at in (0, 1))
-    return Edges(source, target, times, directed=type(view).__name__.startswith(("In", "Out")))
+    edges = Edges(source, target, times, directed=type(view).__name__.startswith(("In", "Out")))
+    graph = getattr(getattr(view, "_viewer", view), "_graph", None)
+    if graph is not None and rows and "bipartite" in graph.nodes[rows[0][0]]:
+        sides = marked_sides([graph.nodes[node].get("bipartite") for node in edges.nodes.tolist()])
+        return edges if sides is None else Edges.of(edges.numbered.with_sides(sides))
+    return edges

@@ -16,6 +16,13 @@ _SERIES_CURES = ("s.to_numpy()", "s.index, s.to_numpy()")
 
 def sequence_counts(data: Any) -> DegreeCounts:
     """Count one degree per node, or take a Counter of degrees; refuse what could be either."""
+    is_grouped = is_instance(data, "pandas", "Series") and data.index.nlevels == 2
+    is_tally = isinstance(data, Counter) and isinstance(next(iter(data), None), tuple)
+    if is_tally or (is_grouped and all(data.index.names)):
+        raise ValueError(
+            "counts by pair could be the repeats of edges, or the degrees of nodes named by pairs; "
+            "pass a list of the pairs, or of the counts"
+        )
     if isinstance(data, Mapping):
         return _mapping_counts(data)
     if not hasattr(data, "__iter__") or isinstance(data, bytes | Set):

@@ -21,7 +21,7 @@ DATE = re.compile(
     rf"|(?:\w+,? )?(?:\d\d?[ -]{_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?),?[ -]\d\d",
     re.I,
 )
-CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d)?")
+CLOCK = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:?\d\d| ?[AaPp][Mm])?")
 _DECIMAL_COMMA = r"-?\d+(,\d+)?"
 _THOUSANDS = r"-?\d{1,3}(,\d{3})?"
 _COMPACT_DATES = (1600_01_01, 2100_12_31)
@@ -42,9 +42,8 @@ def parse_times(cells: pd.Series, fault: Fault, dayfirst: bool | None = None) ->
     if cells.dtype.kind not in "iuf":
         codes, distinct = pd.factorize(cells)
         words = pd.Series(distinct).astype(str).str.strip()
-        return _from_text(words, lambda at, why: fault(int((codes == at).argmax()), why), dayfirst)[
-            codes
-        ]
+        times = _from_text(words, lambda at, why: fault(int((codes == at).argmax()), why), dayfirst)
+        return times[codes]
     numbers = cells.to_numpy(float if cells.dtype.kind == "f" else np.int64)
     _refuse_first(~np.isfinite(numbers), cells, fault, "has the time {}")
     return _as_compact_dates(numbers)
@@ -69,6 +68,8 @@ def _from_text(words: pd.Series, fault: Fault, dayfirst: bool | None) -> np.ndar
 
 
 def _from_spelled_dates(words: pd.Series) -> np.ndarray:
+    # pandas would take GMT+2 for two hours behind, as POSIX does.
+    words = words.str.replace(r"(?:GMT|UTC)(?=[+-]\d)", "", regex=True)
     dates = pd.to_datetime(words, format="ISO8601", errors="coerce", utc=True)
     if dates.isna().any():
         with warnings.catch_warnings(action="error"):  # pandas only warns of a zone that it drops.

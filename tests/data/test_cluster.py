@@ -55,6 +55,11 @@ def test_frames_that_are_not_whole_edges_are_refused(frame, message):
         degree_counts(dd.from_pandas(frame, npartitions=2))
 
 
+def test_a_named_index_is_a_column():
+    frame = dd.from_pandas(EDGES.assign(x=1).set_index("src"), npartitions=2)
+    assert degree_counts(frame) == degree_counts(EDGES)
+
+
 def test_a_small_frame_is_read_like_any_table():
     frame = dd.from_pandas(pd.DataFrame({"degree": [1, 2], "count": [30, 4]}), npartitions=2)
     assert degree_counts(frame).n_nodes == 34

@@ -114,6 +114,35 @@ def test_unclear_times_name_their_line(saved, times, message):
         with_times(saved, times)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,day,timestamp\n1,2,15,2020-01-15 15:00\n",
+        "from,to,time,date\n1,2,3:00 PM,2020-01-15\n",
+        "1 2 1/15/2020 03:00:00 PM\n",
+        "from,to,when\n1,2,2020-01-15 17:00:00 GMT+2\n",
+    ],
+)
+def test_a_time_in_several_cells(saved, text):
+    assert read_edges(saved(text)).time[0] == np.datetime64("2020-01-15T15:00")
+
+
+def test_times_are_found_wherever_they_are(saved):
+    parts = read_edges(saved("from,to,day,month,year\n1,2,5,1,2020\n"))
+    assert parts.time[0] == DAYS[0]
+    graph = nx.barabasi_albert_graph(50, 2, 1)
+    nx.set_edge_attributes(graph, 16 * 10**8, "time")
+    rows = "".join(f"{16 * 10**8} {u} {v}\n" for u, v in graph.edges)
+    for data in graph.edges(data=True), graph.edges(data="time"), saved(rows):
+        assert read_edges(data).time.tolist() == [16 * 10**8] * 96
+
+
+def test_igraphs_names_come_back(tmp_path):
+    edges = Edges(["Ann", "Bo"], ["Cy", "Cy"], [1, 2])
+    edges.to_igraph().write_graphml(str(tmp_path / "g"))
+    assert set(read_edges(tmp_path / "g").nodes) == {"Ann", "Bo", "Cy"}
+
+
 def test_dayfirst_settles_the_order(saved):
     times = ["05/01/2020"] * 3
     assert with_times(saved, times, dayfirst=True)[0] == DAYS[0]
@@ -154,7 +183,7 @@ def test_two_sides_are_never_pooled_without_a_word(saved):
     star = nx.complete_bipartite_graph(1, 3)
     typed = igraph.Graph.Bipartite([True, False, True, True], [(0, 1), (1, 2), (3, 1)])
     given = Edges([1, 1, 1], [1, 2, 3], bipartite=True)
-    for data in star, typed, saved(RATINGS), given:
+    for data in star, star.edges, typed, saved(RATINGS), given:
         assert table(degree_counts(data)) == {1: 3, 3: 1}
         assert "both sides are pooled" in repr(degree_counts(data))
         assert table(degree_counts(data, degree="out")) == {3: 1}

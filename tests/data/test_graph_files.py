@@ -119,7 +119,7 @@ def test_the_one_network_in_an_archive(read, pack, name):
     extras = dict.fromkeys(["n/README.n", "n/meta.n", "__MACOSX/._a", "readme.html"], b"1 2\n")
     counts = read(pack({"n/out.n": star, "n/n.node_labels": b"1\n"} | extras), name)
     assert (table(counts), counts.notes[0]) == (STAR, "took out.n from the archive")
-    assert table(read(pack({"links.txt.gz": gzip.compress(star)} | extras), name)) == STAR
+    assert table(read(pack({"citations.txt.gz": gzip.compress(star)} | extras), name)) == STAR
     with pytest.raises(ValueError, match=r"2 files .*a\.csv, b\.csv"):
         read(pack({"a.csv": star, "b.csv": star} | extras), name)
     with pytest.raises(ValueError, match="holds no files"):

@@ -3,6 +3,7 @@
 import io
 import json
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import networkx as nx
@@ -80,6 +81,8 @@ def test_shuffled_columns_are_read_right_or_refused(seed, header, separator, in_
             assert read_degrees(data) == expected
         except ValueError as error:
             assert header != {} and "source=" in str(error)
+        with suppress(ValueError):
+            assert degree_counts(read_edges(data)) == expected
         assert read_degrees(data, **options) == expected
         edges = read_edges(data, **options).to_pandas()
     assert (edges[roles] == frame[roles]).all(axis=None)
@@ -108,6 +111,9 @@ def test_most_tables_that_open_with_their_ends_need_no_option():
         FRAME.to_records(index=False),
         FRAME.to_dict("list"),
         FRAME.set_index(["source", "target"]).assign(weight=1),
+        FRAME.set_index("source"),
+        FRAME.set_axis(["a", "b"], axis=1).assign(tags=[[1]] * len(FRAME)).set_index("a"),
+        FRAME.to_dict("records"),
         FRAME.astype("Int64"),
         FRAME.astype(str).astype("category"),
         pd.read_csv(io.StringIO(FRAME.set_axis(["a", "b"], axis=1).to_csv())),
@@ -153,6 +159,14 @@ def test_the_output_of_gpa_edges(b, m):
         ("", "{u} {v} {v}"),
         ("", "{u} {v} {i}"),
         ("", "#t{u} #t{v}"),
+        (" source target", "{i} {u} {v}"),
+        ("s,t,capacity", "{u},{v},{i}"),
+        ("artist,label,sold", "{u},{v},7"),
+        ("t,i,j", "{i},{u},{v}"),
+        ("j,k", "{u},{v}"),
+        ("Link type list", "{u} {v} 3"),
+        ("follower,friend,posts", "1234567{u:03},1234567{v:03},{u}"),
+        ("person1,person2,from,to", "{u},{v},1990,1999"),
     ],
 )
 def test_the_ends_are_found_among_other_columns(read, header, row):
@@ -204,15 +218,40 @@ def test_every_line_is_used_or_noted(read):
     assert table(counts) == {0: 1, 2: 3}
     assert counts.notes[:4] == (
         "read 4 edges from columns 'from' and 'to'",
-        "skipped 3 comment lines",
+        "skipped 3 lines of comments",
         "took '007' and '7' for one node",
         "took the target -1 for no node, in 1 row",
     )
 
 
+def test_lines_that_quotes_swallow_and_late_cells_are_noted(read, saved):
+    rows = 'from\tto\tnote\na\tb\t"cut\na\tc\tfine\na\td\t"cut\n'
+    assert "took 2 lines for parts of quoted cells" in repr(read(rows))
+    late = saved("% asym positive\n" + "2 1\n" * 300 + "3 1 5\n")
+    assert "did not read the last cells of 1 line" in repr(read_edges(late))
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (FRAME.to_csv(index_label=False), "one column too few"),
+        ("account,shop,sum\n" + "".join(f"{10**9 + u},{v},9\n" for u, v in GRAPH.edges), "source="),
+        ("from,to\n1.23457e+06,1\n", "rounded"),
+        (FRAME.value_counts(), "counts by pair"),
+        (FRAME.astype(np.float32) + 2**25, "float32"),
+    ],
+    ids=range(5),
+)
+def test_doubtful_tables_are_refused(saved, data, message):
+    with pytest.raises(ValueError, match=message):
+        degree_counts(saved(data) if isinstance(data, str) else data)
+
+
 def test_options_settle_the_layout(read):
     star = {1: 3, 3: 1}
     assert table(read("a:b\na:c\na:d\n", sep=":")) == star
+    assert table(read("1::2::5\n1::3::4\n1::4::4\n", sep="::")) == star
+    assert table(read("# a,b\n5,6\n5,7\n5,8\n", header=True)) == star
     assert table(read("x y\tb\nx y\tc\nx y\td\n", sep="tab")) == star
     assert table(read("0,1\n5,6\n5,7\n5,8\n", header=True)) == star
     assert "header=True" in repr(read("0,1\n5,6\n5,7\n5,8\n"))
@@ -231,7 +270,7 @@ def test_options_settle_the_layout(read):
         ({"source": 0, "target": "from"}, "two columns"),
         ({"source": -1}, "at least 0"),
         ({"source": 0, "kind": "counts"}, "is for edges"),
-        ({"sep": "::"}, "one character"),
+        ({"sep": 1}, "must be a mark"),
         ({"encoding": "klingon"}, "unknown encoding"),
     ],
 )

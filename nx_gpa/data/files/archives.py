@@ -14,7 +14,7 @@ from typing import IO
 DAMAGED_ARCHIVE = (tarfile.TarError, zipfile.BadZipFile)
 _TAR = re.compile(r"\.(tar(\.(gz|bz2|xz))?|tgz|tbz2?|txz)$", re.I)
 _NO_DATA = re.compile(
-    r"^(\.|readme|licen[sc]e|citation|(meta|ent|rel)\.)|\.(html?|md|pdf|png|jpe?g|svg|eps|npz)$",
+    r"^(\.|readme|licen[sc]e(\.\w+)?$|citation(\.(cff|bib))?$|(meta|ent|rel)\.)|\.(html?|md|pdf|png|jpe?g|svg|eps|npz)$",
     re.I,
 )
 _NETWORK = re.compile(r"^out\.|\.(edges|edgelist|mtx|gml|graphml|gexf|net|paj)$", re.I)

@@ -7,6 +7,7 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
+from nx_gpa.data.cells import is_number
 from nx_gpa.data.direction import plural
 from nx_gpa.data.files.gml import read_gml
 from nx_gpa.data.files.pajek import read_pajek
@@ -15,8 +16,8 @@ from nx_gpa.data.files.xml_graphs import read_xml_graph
 from nx_gpa.data.ids import object_array
 from nx_gpa.data.numbered import NumberedEdges, marked_sides
 from nx_gpa.data.options import Reading
-from nx_gpa.data.tables.names import find_roles
-from nx_gpa.data.times import parse_times
+from nx_gpa.data.tables.names import names_time
+from nx_gpa.data.times import DATE, parse_times
 from nx_gpa.support.messages import Option, refusal
 
 _OPENINGS = {
@@ -44,6 +45,7 @@ _NOT_READ = {
     "graph6": ("g6|s6", r">>(graph|sparse)6<<"),
     "Tulip": ("tlp", r"\(tlp "),
     "VNA": ("vna", r"\*(node|tie) data"),
+    "DIMACS": ("col|clq|gr", r"(c( .*)?\n)*p (sp|edge|col|max|min) \d+ \d+\n"),
     "METIS": ("metis", "(?!)"),
     "an adjacency list": ("adjlist|adjacencylist", r"#.*\n# GMT .*\n#.*\n"),
 }
@@ -91,13 +93,22 @@ def read_graph_file(name: str, parts: Iterable[str], options: Reading) -> Number
             raise
         raise ValueError(f"not valid {name} ({error}); export one whole graph again") from None
     one_way = np.array(graph.directed, bool)
+    notes = [f"read {plural(len(one_way), 'edge')} as {name}"]
+    is_time = [
+        bool(is_number(cell.strip()) or DATE.match(cell.strip())) for cell in graph.times.values()
+    ]
+    if is_time and options.time is None and sum(is_time) < len(one_way):
+        graph.times.clear()
+        notes.append(
+            f"read no times, as {plural(len(one_way) - sum(is_time), 'edge')} would have none"
+        )
     edges = NumberedEdges(
         _labels(graph) if options.keep_edges else np.arange(graph.n_nodes),
         np.array(graph.ends, np.int32).reshape(-1, 2),
         _times(graph, options),
         stated=not graph.first_side and (bool(one_way.any()) if one_way.size else graph.by_default),
         asked=options.directed,
-        notes=(f"read {plural(len(one_way), 'edge')} as {name}",),
+        notes=tuple(notes),
     )
     if edges.stated:
         edges = edges.with_directions(~one_way)
@@ -121,7 +132,7 @@ def _time_test(options: Reading) -> IsTime | None:
 
     @cache
     def is_time(name: str) -> bool:
-        if not chosen and (name == "start" or "time" in find_roles([name])):
+        if not chosen and (name == "start" or names_time(name)):
             chosen.append(name)
         return name in chosen
 
@@ -134,7 +145,10 @@ def _times(graph: Structure, options: Reading) -> np.ndarray | None:
             raise refusal("no edge has the attribute ", Option("time", options.time))
         return None
     cells = pd.Series([graph.times.get(edge) for edge in range(len(graph.directed))])
-    return parse_times(cells, lambda at, why: refusal(f"edge {at + 1:,} ", why), options.dayfirst)
+    others = (", or pass ", Option("time", False)) if options.time is None else ()
+    return parse_times(
+        cells, lambda at, why: refusal(f"edge {at + 1:,} ", why, *others), options.dayfirst
+    )
 
 
 def _labels(graph: Structure) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The layout of a text table, from its opening lines: where the data start, and their columns."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from nx_gpa.data.cells import is_number, shown
@@ -16,9 +16,13 @@ from nx_gpa.data.files.opening import (
 )
 from nx_gpa.data.options import BLANKS, Reading
 from nx_gpa.data.tables.names import find_roles
+from nx_gpa.data.tables.roles import holds_measures
 from nx_gpa.data.tables.table import WIDEST_EDGE
 from nx_gpa.data.times import CLOCK
 from nx_gpa.support.messages import Message, Option, refusal
+
+# A column with fewer different values than this holds weights, not nodes.
+_FEW = 10
 
 
 @dataclass(frozen=True)
@@ -41,16 +45,20 @@ def find_layout(comments: Lines, lines: Lines, options: Reading) -> Layout:
     """Split the opening lines into titles, a header and columns."""
     separator = options.sep or find_separator(list(lines.values()))
     cells = {number: split_line(line, separator) for number, line in lines.items()}
-    n_above, has_header = find_header(list(cells.values()), separator, options)
+    unsaid = replace(options, header=None) if options.header is True else options
+    n_above, has_header = find_header(list(cells.values()), separator, unsaid)
+    # SNAP and numpy.savetxt write the header as a comment.
+    commented = split_line(comments[max(comments)].strip("#% \t\n"), separator) if comments else []
+    is_commented = not has_header and len(commented) == usual_width(list(cells.values()))
+    if options.header is True and not has_header and not is_commented:
+        n_above, has_header = n_above + 1, True
     titles, rows = list(cells)[:n_above], dict(list(cells.items())[n_above:])
     data, width = list(rows.values()), usual_width(list(rows.values()))
     header_line = titles.pop() if has_header and titles else 0
     names = cells.get(header_line, [])
-    if comments and not has_header and options.header is not False:
-        # SNAP and numpy.savetxt write the header as a comment.
-        row = split_line(comments[max(comments)].strip("#% \t\n"), separator)
-        if len(row) == width and (options.header or names_columns(row, data, separator, options)):
-            header_line, names = max(comments), row
+    is_commented &= bool(comments) and options.header is not False
+    if is_commented and (options.header or names_columns(commented, data, separator, options)):
+        header_line, names = max(comments), commented
     if not options.vouches_for_edges and not {"source", "target"} <= set(find_roles(names)):
         _refuse_other_text(rows, separator, bool(names))
 
@@ -59,7 +67,7 @@ def find_layout(comments: Lines, lines: Lines, options: Reading) -> Layout:
         [column for _, *column in zip_longest(named, *data, fillvalue="")] if data else [[], []]
     )
     if data and len(names) == width - 1 > 0:
-        names = _with_missing_name(names, opening, lines[min(rows)])
+        names = _with_missing_name(names, opening, lines[min(rows)], header_line, options)
     notes = []
     if titles:
         first = shown(lines[titles[0]])
@@ -72,20 +80,27 @@ def find_layout(comments: Lines, lines: Lines, options: Reading) -> Layout:
     return Layout(separator, names, opening, max(width, len(names)), header_line, last_above, notes)
 
 
-def _with_missing_name(names: list[str], columns: list[list[str]], first_line: str) -> list[str]:
+def _with_missing_name(
+    names: list[str], columns: list[list[str]], first_line: str, header_line: int, options: Reading
+) -> list[str]:
     """Line up a header that is one name short."""
     for at, cells in enumerate(columns[1:], 1):
         if all(map(CLOCK.fullmatch, cells)):  # A blank has split a date from its time of day.
             return [*names[:at], "time of day", *names[at:]]
-    # R's write.table gives its row names no header, and quotes them unless it is told not to.
+    # R and pandas may give their row names no header. R quotes them unless it is told not to.
     first, third = columns[0], set(columns[:3][-1])
-    is_quoted = re.match(r'"\d+"\W', first_line) and len(set(first)) == len(first)
-    counts_rows = first == [str(row + 1) for row in range(len(first))]
-    # A growing tree counts its rows too, and then has a few weights, fractions or Unix times.
-    is_tree = 10 * len(third) < len(first) or any(
-        re.fullmatch(r"\d*\.\d+|\d{10}", c) for c in third
-    )
-    return ["", *names] if is_quoted or (counts_rows and not is_tree) else names
+    if len(set(first)) < len(first) or not all(map(str.isdecimal, first)):
+        return names
+    # A growing tree lists each node once too, and then has a few weights, fractions or Unix times.
+    is_tree = len(third) < min(_FEW, len(first)) or holds_measures(list(third))
+    if first_line.startswith('"') or (first == sorted(first, key=int) and not is_tree):
+        return ["", *names]
+    if not is_tree and not all(isinstance(at, int) for at in (options.source, options.target)):
+        raise refusal(
+            f"line {header_line} names one column too few, so the first may hold row names; pass ",
+            *(Option("source"), " and ", Option("target"), " as positions from 0"),
+        )
+    return names
 
 
 def _refuse_other_text(rows: dict[int, list[str]], separator: str, has_header: bool) -> None:

@@ -86,7 +86,7 @@ def find_header(rows: list[list[str]], separator: str, options: Reading) -> tupl
         spare = len(rows[titles - 1]) - width
         if spare == 0 or (spare == -1 and width > 2) or (spare > 0 and separator != BLANKS):
             return titles, True
-    is_header = bool(options.header) or _are_end_names(rows[titles:])
+    is_header = _are_end_names(rows[titles:])
     return titles + is_header, is_header
 
 

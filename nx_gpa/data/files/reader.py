@@ -1,6 +1,7 @@
 """The choice of a reader for a file."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.data.files.archives import DAMAGED_ARCHIVE, open_member
 from nx_gpa.data.files.graph_formats import graph_format, read_graph_file, refuse_binary_format
 from nx_gpa.data.files.sheets import read_parquet, sheet_as_csv
-from nx_gpa.data.files.text import DAMAGED, read_blocks, unpacked
+from nx_gpa.data.files.text import DAMAGED, Block, Blocks, read_blocks, unpacked
 from nx_gpa.data.files.text_table import text_table
 from nx_gpa.data.numbered import NumberedEdges
 from nx_gpa.data.options import Reading
@@ -44,9 +45,15 @@ def _read(name: str, file: IO[bytes], options: Reading) -> NumberedEdges | Degre
         options = replace(options, sep=",", encoding=None)
     # Degrees need only that names which differ still differ, and escapes see to that.
     errors = "strict" if options.keep_edges else "backslashreplace"
-    blocks = partial(read_blocks, unpacked(name, file), options.encoding, errors)
+    blocks: Blocks = partial(read_blocks, unpacked(name, file), options.encoding, errors)
     if format_name := graph_format(next(blocks()).text, name):
         return read_graph_file(format_name, (block.text for block in blocks()), options)
+    if options.sep and len(options.sep) > 1:  # pandas' fast parser takes one character.
+        blocks, options = partial(_with_tabs, blocks, options.sep), replace(options, sep="\t")
     table = text_table(blocks, name, options)
     table.notes += notes
     return read_table(table, options)
+
+
+def _with_tabs(blocks: Blocks, separator: str) -> Iterator[Block]:
+    return (Block(line, text.replace(separator, "\t")) for line, text in blocks())

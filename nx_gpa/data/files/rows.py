@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -15,10 +16,13 @@ from nx_gpa.data.files.layout import Layout
 from nx_gpa.data.files.opening import SHEET_ERROR
 from nx_gpa.data.files.text import Block
 from nx_gpa.data.options import BLANKS, Reading
+from nx_gpa.data.tables.names import find_roles
 from nx_gpa.data.tables.nodes import OPEN_QUOTE
 
 # Text up to this many bytes is parsed into arrays, with no Python object for each cell.
 _WIDEST_BYTES = 128
+COMMENT_NOTE = "skipped {} of comments"
+_OF_DEGREES = {"degree", "in", "out"}
 _INTEGER = re.compile(r"-?(0|[1-9]\d{0,18})")
 _RECORD = re.compile(r'(?:(?<![^\s,;|])"(?:[^"]|"")*+"|.)*+\n?')
 
@@ -27,13 +31,14 @@ _RECORD = re.compile(r'(?:(?<![^\s,;|])"(?:[^"]|"")*+"|.)*+\n?')
 class Dialect:
     """How to parse the rows of one file.
 
-    `widths` has the bytes to allow for each column's cells, or 0 for integers. A row with more
-    cells than `most_cells` is a fault, since an unquoted separator would shift its columns.
+    `widths` has the bytes to allow for each column's cells, or 0 for integers. Rows with more than
+    `most_cells` are counted, or if `is_strict` refused, as an unquoted separator would shift them.
     """
 
     separator: str
     widths: tuple[int, ...]
     most_cells: int | None
+    is_strict: bool
     comment: re.Pattern[str]
 
     @classmethod
@@ -51,13 +56,18 @@ class Dialect:
             comment = rf"^[ \t]*[#%](?!\w.*{re.escape(separator)}).*"
         else:
             comment = r"^[ \t]*(%|#(?!\w)).*" if hashtags else r"^[ \t]*[#%].*"
-        most_cells: int | None = width if layout.names or width == 1 else len(opening)
-        # Numbers hold no separator, so spare cells after two such ends shift nothing.
-        is_free = separator == BLANKS and options.vouches_for_edges
-        is_free |= is_numeric and (separator == BLANKS or not layout.names)
-        if is_free and width != 1 and options.kind not in ("degrees", "counts"):
-            most_cells = None
-        return cls(separator, widths, most_cells, re.compile(comment, re.M))
+        most_cells = width if layout.names or width == 1 else len(opening)
+        # Neither numbers nor, as a rule, text hold a tab, so spare cells after them shift nothing.
+        is_safe = separator == "\t" or (separator == BLANKS and options.vouches_for_edges)
+        is_safe |= is_numeric and not (
+            layout.names and find_roles(layout.names).keys() & _OF_DEGREES
+        )
+        is_strict = not is_safe or width == 1 or options.kind in ("degrees", "counts")
+        # Spare cells are weights, times or repeats, which plain degrees can do without.
+        matters = is_strict or options.keep_edges or options.multigraph
+        return cls(
+            separator, widths, most_cells if matters else None, is_strict, re.compile(comment, re.M)
+        )
 
     def cleaned(self, block: Block) -> tuple[Block, int]:
         """Return a block with its comments and empty cells made blank lines, and count comments."""
@@ -74,12 +84,15 @@ class Dialect:
 
 
 class Parsed(NamedTuple):
-    """The rows of one block: ids as integers, bytes or strings, and values as pandas reads them."""
+    """The rows of one block: ids as integers, bytes or strings, and values as pandas reads them.
+
+    `unread` counts the lines that were not read, or not in full, by the note that they get.
+    """
 
     ids: dict[int, np.ndarray]
     values: dict[int, pd.Series]
     n_rows: int
-    comments: int
+    unread: Counter[str]
     last_row: str
 
 
@@ -103,13 +116,24 @@ def parse_block(
             break
         widths |= {at: 4 * widths[at] or 24 for at in unfit}
     # networkx's attributes and trailing comments are no cells.
-    surplus = np.asarray(cells.get(spare, []), "S1")
-    if (extra := ~np.isin(surplus, [b"", b"{", b"#", b"%", b" "])).any():
+    extra = ~np.isin(np.asarray(cells.get(spare, []), "S1"), [b"", b"{", b"#", b"%", b" "])
+    if dialect.is_strict and extra.any():
         start = next(islice(row_starts(block.text), int(extra.argmax()), None))
         problem = f"has more cells than the {spare} expected; quote or remove them"
         raise ValueError(f"{name_line(block, start)} {problem}")
     last_row = block.text[-1000:].rstrip().rpartition("\n")[2]
-    return Parsed(columns, {at: cells[at] for at in values}, len(cells), comments, last_row)
+    unread = Counter({COMMENT_NOTE: comments})
+    unread["did not read the last cells of {}, which the first rows lack"] = int(extra.sum())
+    if b'"' in data and data.count(b"\n") > len(cells):
+        filled = sum(1 for line in data.split(b"\n") if line.strip())
+        unread["took {} for parts of quoted cells; check the quotes"] = filled - len(cells)
+    found = {at: _as_values(cells[at]) for at in values}
+    return Parsed(columns, found, len(cells), unread, last_row)
+
+
+def _as_values(cells: pd.Series) -> pd.Series:
+    """Return a column as text if it was parsed as bytes, to be tried as ids too."""
+    return cells.map(bytes.decode) if len(cells) and isinstance(cells.iloc[0], bytes) else cells
 
 
 def row_starts(text: str) -> Iterator[int]:

@@ -5,7 +5,7 @@ import gzip
 import io
 import lzma
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TextIO
 
@@ -29,6 +29,10 @@ class Block(NamedTuple):
     def line_at(self, position: int) -> int:
         """Return the number of the line that holds a character."""
         return self.line + self.text.count("\n", 0, position)
+
+
+# Yields a file anew at each call.
+Blocks = Callable[[], Iterator[Block]]
 
 
 def unpacked(name: str, file: IO[bytes]) -> IO[bytes]:

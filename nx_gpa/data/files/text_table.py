@@ -1,7 +1,7 @@
 """A text file as a table."""
 
-from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections import Counter, deque
+from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -14,8 +14,8 @@ from nx_gpa.data.files.layout import find_layout
 from nx_gpa.data.files.opening import (
     opening_lines,
 )
-from nx_gpa.data.files.rows import Dialect, Parsed, name_line, parse_block, row_starts
-from nx_gpa.data.files.text import Block, checked
+from nx_gpa.data.files.rows import COMMENT_NOTE, Dialect, Parsed, name_line, parse_block, row_starts
+from nx_gpa.data.files.text import Block, Blocks, checked
 from nx_gpa.data.ids import Column
 from nx_gpa.data.options import Reading
 from nx_gpa.data.tables.table import OPENING_ROWS, Table
@@ -25,13 +25,13 @@ _THREADS = 2
 
 @dataclass(kw_only=True)
 class TextTable(Table):
-    """`blocks` yields the file anew at each call, and the data start on `first_line`."""
+    """The data start on `first_line`."""
 
-    blocks: Callable[[], Iterator[Block]]
+    blocks: Blocks
     dialect: Dialect
     first_line: int
     header_line: int
-    comments: int
+    unread: Counter[str]
     rows_by_block: list[int] = field(default_factory=list)
 
     def read(
@@ -44,11 +44,10 @@ class TextTable(Table):
                 for at, part in parts.items():
                     part.append(parsed.values[at])
                 self.rows_by_block.append(parsed.n_rows)
-                self.comments += parsed.comments
+                self.unread += parsed.unread
                 self.last_row = parsed.last_row or self.last_row
             list(pool.map(Column.close, columns.values()))
-        if self.comments:
-            self.notes.append(f"skipped {plural(self.comments, 'comment line')}")
+        self.notes += [note.format(plural(count, "line")) for note, count in self.unread.items()]
         series = {at: pd.concat(part, ignore_index=True) for at, part in parts.items()}
         return columns, series
 
@@ -81,7 +80,7 @@ class TextTable(Table):
             yield pending.popleft().result()
 
 
-def text_table(blocks: Callable[[], Iterator[Block]], name: str, options: Reading) -> TextTable:
+def text_table(blocks: Blocks, name: str, options: Reading) -> TextTable:
     """Find the layout of a file from its opening lines."""
     comments, lines, hashtags = opening_lines(_opening_text(blocks()))
     declared, used = read_declarations(name, comments, next(iter(lines.items()), (1, "")))
@@ -100,7 +99,7 @@ def text_table(blocks: Callable[[], Iterator[Block]], name: str, options: Readin
         dialect=Dialect.of(layout, hashtags, options),
         first_line=max([layout.last_above, *used]) + 1,
         header_line=layout.header_line,
-        comments=len(set(comments) - used - {layout.header_line}),
+        unread=Counter({COMMENT_NOTE: len(set(comments) - used - {layout.header_line})}),
     )
 
 

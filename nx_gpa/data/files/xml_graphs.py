@@ -32,6 +32,8 @@ def read_xml_graph(parts: Iterable[str], is_time: IsTime | None, own_direction: 
         ):
             if kind == "node" and name in SIDE_ATTRIBUTES:
                 stores[attributes.get("id", ""), kind] = found.sides
+            elif kind == "node" and name == "name" and is_time is not None:
+                stores[attributes.get("id", ""), kind] = found.labels
             elif kind == "edge" and is_time and is_time(name):
                 stores[attributes.get("id", ""), kind] = found.times
 
@@ -89,5 +91,8 @@ def read_xml_graph(parts: Iterable[str], is_time: IsTime | None, own_direction: 
         raise ValueError(f"line {parser.CurrentLineNumber} lacks the attribute {name}") from None
     if graphs != 1:
         raise ValueError(f"it holds {graphs} graphs, not one")
-    found.n_nodes, found.labels = len(numbers), dict(enumerate(numbers))
+    found.n_nodes = len(numbers)
+    # igraph numbers its nodes n0, n1 and so on, and keeps their names in an attribute.
+    if next(iter(numbers), "") != "n0" or len(set(found.labels.values())) < len(numbers):
+        found.labels = dict(enumerate(numbers))
     return found

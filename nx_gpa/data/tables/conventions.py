@@ -18,7 +18,7 @@ _BYTES_PER_COPY = 24
 
 
 def apply_conventions(
-    table: Table, edges: NumberedEdges, values: dict[str, pd.Series], options: Reading
+    table: Table, edges: NumberedEdges, values: dict[str, list[pd.Series]], options: Reading
 ) -> NumberedEdges:
     """Return the edges that the rows stand for, and count the nodes that no row names."""
     declared = table.declared
@@ -27,7 +27,7 @@ def apply_conventions(
     edges = _with_unlisted_nodes(edges, declared)
     if declared.third_column not in values:
         return edges
-    third = pd.to_numeric(values[declared.third_column], errors="coerce").to_numpy(float)
+    third = pd.to_numeric(values[declared.third_column][0], errors="coerce").to_numpy(float)
     if declared.third_column == "change":
         return _after_removals(table, edges, third)
     if declared.third_column == "repeats":

@@ -107,6 +107,7 @@ def _numbers(table: Table, column: Column, name: str) -> NDArray[np.int64]:
             int(wrong.argmax()),
             f"must give a {name} as a whole number from 0 to {_LIMITS[name]:,}, "
             "with no thousands mark; correct or remove it",
+            *(", or pass ", Option("sep"), " if it is an edge") * (len(table.opening) == 1),
         )
     return values
 

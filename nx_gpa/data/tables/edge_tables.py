@@ -15,7 +15,7 @@ from nx_gpa.data.tables.conventions import apply_conventions
 from nx_gpa.data.tables.names import name_two_kinds, overall_direction, stated_direction
 from nx_gpa.data.tables.nodes import number_nodes
 from nx_gpa.data.tables.table import Table
-from nx_gpa.data.times import parse_times
+from nx_gpa.data.tables.time_columns import read_times
 from nx_gpa.support.messages import Message, Option
 
 # A first row of names that no other row uses is a header, if at most 1 row in this many is such.
@@ -30,7 +30,7 @@ class EdgeColumns(NamedTuple):
     places: dict[str, int]
     source: Column
     target: Column
-    values: dict[str, pd.Series]
+    values: dict[str, list[pd.Series]]
 
 
 def table_edges(table: Table, columns: EdgeColumns, options: Reading) -> NumberedEdges:
@@ -43,24 +43,22 @@ def table_edges(table: Table, columns: EdgeColumns, options: Reading) -> Numbere
     skipped = int(first_row.startswith("took"))
     if skipped:
         edges = _without_nodes(edges.take(np.arange(1, len(edges.ends))), edges.ends[0])
-        values = {role: cells.iloc[1:].reset_index(drop=True) for role, cells in values.items()}
+        values = {
+            role: [part.iloc[1:].reset_index(drop=True) for part in parts]
+            for role, parts in values.items()
+        }
     read = f"read {plural(len(edges.ends), 'edge')} from {table.describe(*pair)}"
     notes = (read, *table.notes, *[first_row] * bool(first_row), *side_notes, *edges.notes)
     edges = replace(edges, notes=notes, stated=table.declared.directed, asked=options.directed)
 
     if "time" in values:
-        cells = values["time"]
-        if "clock" in values:
-            cells = cells.astype(str) + " " + values["clock"].astype(str)
-        time = parse_times(
-            cells, lambda row, why: table.fault(row + skipped, why), options.dayfirst
-        )
-        edges = replace(edges, time=time)
-        edges = edges.noting(
-            *[f"read times from {table.describe(places['time'])}"] * options.keep_edges
-        )
+        edges = replace(edges, time=read_times(table, values["time"], skipped, options))
+    if options.keep_edges and "time" in values:
+        edges = edges.noting(f"read times from {table.describe(places['time'])}")
+    elif options.keep_edges and options.time is None and len(table.opening) > 2:
+        edges = edges.noting(Message("found no column of times; ", Option("time"), " names one"))
     if "type" in values:
-        edges = _with_types(edges, values["type"])
+        edges = _with_types(edges, values["type"][0].astype(str))
     edges = apply_conventions(table, edges, values, options)
     return _without_placeholder(edges)
 
@@ -84,7 +82,7 @@ def _first_row_note(table: Table, edges: NumberedEdges, options: Reading) -> str
         return ""
     row = shown(",".join(column[0] for column in table.opening))
     is_lone = sum(np.count_nonzero(edges.ends == node) for node in edges.ends[0]) == 2
-    if is_lone and not options.vouches_for_edges and _has_few_lone_pairs(edges):
+    if is_lone and options.kind != "edges" and _has_few_lone_pairs(edges):
         why = " for a header, as no other line has those names; "
         return Message("took ", row, why, Option("header", False), " makes it an edge")
     return f"found no header, so the first edge is {row}"

@@ -15,17 +15,17 @@ _FEW_ROWS = 30
 # How much of the first two columns' overlap another pair needs to put them in doubt. In a grown
 # graph some 40% of the nodes are in both ends' columns, which scores 0.4 squared of a full overlap.
 RIVAL_SHARE = 0.15
-# The same, if the other pair alone has self-loops, as unrelated columns do by chance.
-_LOOPED_RIVAL_SHARE = 2
+# The same, if it alone has self-loops, as unrelated columns do by chance, or ends in sorted steps.
+_WEAK_RIVAL_SHARE = 2
 # In a tree, at least this share of nodes have children, or else one has all but this share. A list
 # of degrees has few different values, and none that common.
 _PARENT_SHARE = 0.1
 
 
-def rival_ends(columns: list[Column]) -> tuple[int, int, float] | None:
-    """Return a pair that shares its ids as the ends of edges do, if it rivals the first two.
+def rival_ends(columns: list[Column]) -> tuple[float, tuple[int, int] | None, float]:
+    """Return the overlap of the first two columns, and any pair that rivals it, with its own.
 
-    The third value is the first two's overlap, as a share of the rival's.
+    The ends of edges share one set of ids, so they have a large overlap.
     """
     nodes = unite(columns, from_text=True).numbers
     repeats = [len(column.labels) < column.n_rows for column in columns]
@@ -46,7 +46,10 @@ def rival_ends(columns: list[Column]) -> tuple[int, int, float] | None:
                 return False
             if not (repeats[a] and repeats[b]):  # Such as a row number.
                 return loops > rival_loops
-        return loops >= rival_loops or score > _LOOPED_RIVAL_SHARE * usual
+        if repeats[a] and repeats[b] and not all(repeats[:2]):
+            return True
+        is_weak = rival_loops > loops or bool((np.diff(rows(b)) >= 0).all())
+        return not is_weak or score > _WEAK_RIVAL_SHARE * usual
 
     usual, *scores = (overlap(*pair) for pair in combinations(range(len(columns)), 2))
     others = zip(list(combinations(range(len(columns)), 2))[1:], scores, strict=True)
@@ -55,7 +58,7 @@ def rival_ends(columns: list[Column]) -> tuple[int, int, float] | None:
         for (a, b), score in others
         if score > RIVAL_SHARE * usual and is_rival(a, b, score)
     ]
-    return (*max(rivals)[2:], usual / max(rivals)[1]) if rivals else None
+    return (usual, max(rivals)[2:], max(rivals)[1]) if rivals else (usual, None, 0)
 
 
 def could_list_degrees(first: Column, second: Column) -> bool:

@@ -12,6 +12,8 @@ from nx_gpa.data.kinds import is_instance
 from nx_gpa.data.tables.names import find_roles
 from nx_gpa.data.tables.table import OPENING_ROWS, Table
 
+_EXACT_FLOAT32 = 2**24
+
 
 @dataclass
 class FrameTable(Table):
@@ -37,6 +39,9 @@ class FrameTable(Table):
         self, ids: Collection[int], values: Collection[int] = ()
     ) -> tuple[dict[int, Column], dict[int, pd.Series]]:
         columns = {at: self.frame.iloc[:, at].reset_index(drop=True) for at in (*ids, *values)}
+        for at in ids:
+            if columns[at].dtype == np.float32 and (large := columns[at] > _EXACT_FLOAT32).any():
+                raise self.fault(int(large.argmax()), "has an id too large for a float32 to hold")
         return {at: Column.of(columns[at]) for at in ids}, {at: columns[at] for at in values}
 
     def place(self, row: int) -> str:
@@ -46,7 +51,9 @@ class FrameTable(Table):
 def _as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         names = [name for name in data.index.names if name and name not in data.columns]
-        is_meant = isinstance(data.index, pd.MultiIndex) or find_roles(names)
+        is_meant = (
+            isinstance(data.index, pd.MultiIndex) or find_roles(names) or not data.index.is_unique
+        )
         return data.reset_index(names) if names and is_meant else data
     if is_instance(data, "polars", "LazyFrame"):
         data = data.collect()
@@ -55,7 +62,9 @@ def _as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, np.ndarray | Mapping):
         return pd.DataFrame(data)
     frame = pd.DataFrame(list(data))
-    if isinstance(frame.iloc[0, -1], Mapping):  # networkx's attributes become columns.
+    if frame.shape[1] > 2 and isinstance(
+        frame.iloc[0, -1], Mapping
+    ):  # networkx's attributes become columns.
         attributes = pd.DataFrame(frame.pop(frame.columns[-1]).tolist())
         return pd.concat([frame.rename(columns={0: "source", 1: "target"}), attributes], axis=1)
     return frame

@@ -27,7 +27,7 @@ UNNAMED = re.compile(r"|Unnamed: \d+|\.\.\.1")
 ROW_NUMBER = re.compile(r"(edge|link|row)?(id|index|no|nr|number)|edge|link|row|x")
 _PAIRS = re.compile(
     rf"(\w+)1 \1[2]|(\w\w+)a \2b|(\w*)(?:{_START})(\w*) \3(?:{_END})\4"
-    r"|u v|ego alter|head tail|parent child|follower followe[ed]"
+    r"|(\w+)er \5e[ed]|u v|v w|s t|i j|j k|ego alter|head tail|parent child"
 )
 _PEOPLE = "user|customer|author|actor|person|member|reviewer|editor"
 _THINGS = "item|movie|film|product|paper|article|page|book|song|track|artist|group|tag|business"
@@ -47,6 +47,11 @@ def find_roles(names: Iterable[object]) -> dict[str, int]:
             if re.fullmatch(pattern, name) and (at < 2 or name not in _WEAK_NAMES):
                 roles.setdefault(role, at)
     return roles
+
+
+def names_time(name: str) -> bool:
+    """Return whether a column or an attribute is named for times."""
+    return bool(re.fullmatch(_ROLES["time"], plain(name)))
 
 
 def name_two_ends(first: str, second: str) -> bool:

@@ -15,7 +15,8 @@ from nx_gpa.data.tables.table import Table
 from nx_gpa.support.messages import Message, Option
 
 OPEN_QUOTE = "opens a quote that it does not close; close or remove the quote"
-_ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+(1[1-9]|[2-9]\d)")
+# As a spreadsheet and as the format %g write long numbers.
+_ROUNDED = re.compile(r"\d[.,]\d{1,5}E\+(1[1-9]|[2-9]\d)|\d\.\d{5}e\+(0[6-9]|[1-9]\d)")
 # A float holds every integer only up to here.
 _EXACT_FLOATS = 2**53
 # Words among numbers are mistakes if there are at most 2 of them, or 1 for this many nodes.
@@ -113,12 +114,12 @@ def _stray_words(table: Table, pair: tuple[int, int], words: list[str]) -> np.nd
 
 
 def _rounded(labels: np.ndarray) -> np.ndarray:
-    if labels.dtype.kind == "i" or (labels.dtype.kind == "S" and b"E+" not in labels.tobytes()):
+    if labels.dtype.kind == "i" or (labels.dtype.kind == "S" and b"+" not in labels.tobytes()):
         return np.zeros(len(labels), bool)
     return np.array(list(map(_is_rounded, as_objects(labels))), bool)
 
 
 def _is_rounded(label: Any) -> bool:
     if isinstance(label, str):
-        return "E+" in label and bool(_ROUNDED.fullmatch(label.strip()))
+        return "+" in label and bool(_ROUNDED.fullmatch(label.strip()))
     return isinstance(label, float) and abs(label) > _EXACT_FLOATS
