@@ -1,35 +1,25 @@
-"""One fit for each of many networks, on several cores or a cluster."""
+"""One fit for each of many networks, and their table."""
 
 import os
-import signal
-import threading
 import warnings
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any
 
-import joblib
 import pandas as pd
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.data.files.archives import STDIN, files_in
-from nx_gpa.data.inputs import degree_counts
-from nx_gpa.data.kinds import is_readable
-from nx_gpa.data.options import Reading, take_reading
-from nx_gpa.data.readers import read_degrees
+from nx_gpa.data.options import take_reading
 from nx_gpa.snapshot.families import RULE
 from nx_gpa.snapshot.preference import fit_preference, options_of
 from nx_gpa.snapshot.preference_result import PreferenceFit
 from nx_gpa.snapshot.text import MOST_EXPONENT
-from nx_gpa.support.checks import GPAWarning, whole_number
-from nx_gpa.support.messages import Message, Option, Spelling, refusal, spelled, text_of
-from nx_gpa.support.progress import Progress
+from nx_gpa.support.checks import GPAWarning
+from nx_gpa.support.messages import Message, Option, Spelling
 from nx_gpa.support.report import format_interval
 from nx_gpa.support.seeds import Seed, seed_integer
-from nx_gpa.support.threads import one_thread
+from nx_gpa.workers import Outcome, run_each
 
 _ENDS = ("", "_lower", "_upper")
 _ESTIMATES = [name + end for name in (*RULE, "xi", "tail_index", "gamma") for end in _ENDS]
@@ -41,37 +31,22 @@ _COLUMNS = {
     **{"fits": "boolean", "check": "string", "converged": "boolean", "seed": "object"},
     **{"notes": "string", "error": "string"},
 }
-# Less work than this ends sooner than worker processes start.
-_MANY_NETWORKS = 4
-_MANY_BYTES = 10**8
 
 
-class Outcome(NamedTuple):
-    """How far one network got: its counts, then its fit, or else the reason."""
-
-    counts: DegreeCounts | None = None
-    fit: PreferenceFit | None = None
-    error: str | None = None
-
-    def row(self, seed: int, spell: Spelling) -> dict[str, Any]:
-        """Return a value for each column of the table, None where there is none."""
-        error = self.error and spelled(self.error, spell)
-        row = dict.fromkeys(_COLUMNS) | {"seed": seed, "error": error}
-        if counts := self.counts:
-            row.update(nodes=counts.n_nodes, max_degree=int(counts.degrees.max(initial=0)))
-            row.update(directed=counts.directed, degree=counts.degree)
-            row.update(notes=". ".join(spelled(note, spell) for note in counts.notes) or None)
-        if fit := self.fit:
-            family, check = max(fit.families, key=fit.families.__getitem__), fit.check()
-            row.update(offset=fit.offset, min_degree=fit.min_degree, family=family)
-            row.update(probability=fit.families[family], finite_size=bool(fit.finite_size))
-            row.update(formula=fit.formula, check=check.verdict)
-            # With no bend, the draws of k0 only repeat its prior.
-            known = {*fit.draws, "gamma"} - ({"k0"} if fit.threshold is None else set())
-            for name in known.intersection(_ESTIMATES):
-                row.update(zip((name + end for end in _ENDS), fit.interval(name), strict=True))
-            row.update(ks=check.ks, p_value=check.p_value, fits=check.fits, converged=fit.converged)
-        return row
+def _row(outcome: Outcome, spell: Spelling) -> dict[str, Any]:
+    """Return a value for each column of the table, None where there is none."""
+    row = dict.fromkeys(_COLUMNS) | outcome.described(spell)
+    if fit := outcome.result:
+        family, check = max(fit.families, key=fit.families.__getitem__), fit.check()
+        row.update(offset=fit.offset, min_degree=fit.min_degree, family=family)
+        row.update(probability=fit.families[family], finite_size=bool(fit.finite_size))
+        row.update(formula=fit.formula, check=check.verdict)
+        # With no bend, the draws of k0 only repeat its prior.
+        known = {*fit.draws, "gamma"} - ({"k0"} if fit.threshold is None else set())
+        for name in known.intersection(_ESTIMATES):
+            row.update(zip((name + end for end in _ENDS), fit.interval(name), strict=True))
+        row.update(ks=check.ks, p_value=check.p_value, fits=check.fits, converged=fit.converged)
+    return row
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -96,11 +71,11 @@ class ManyFits:
     @classmethod
     def of(cls, outcomes: Mapping[Any, Outcome], seed: int, spell: Spelling = str) -> "ManyFits":
         """Tabulate outcomes, given by name."""
-        rows = [outcome.row(seed, spell) for outcome in outcomes.values()]
+        rows = [_row(outcome, spell) for outcome in outcomes.values()]
         # As objects, since Arrow's strings refuse a file name that is not UTF-8.
         index = pd.Index(list(outcomes), object, name="name", tupleize_cols=False)
         table = pd.DataFrame(rows, index, list(_COLUMNS)).astype(_COLUMNS)
-        fits = {name: outcome.fit for name, outcome in outcomes.items() if outcome.fit}
+        fits = {name: outcome.result for name, outcome in outcomes.items() if outcome.result}
         return cls(table.assign(seed=seed), fits, seed)
 
     def __repr__(self) -> str:
@@ -188,123 +163,20 @@ def fit_each(
 ) -> tuple[dict[Any, Outcome], int]:
     """Do the work of `fit_many`, and return the outcomes by name, and the seed."""
     reading = take_reading(options)
-    Reading(**reading)
     options_of(**options)
-    if n_jobs is not None and not whole_number("n_jobs", n_jobs, least=-joblib.cpu_count()):
-        raise refusal(Option("n_jobs"), " must be a number of cores, or -1 for all; got 0")
-    named, seed = _named(named_data), seed_integer(seed)
-    read = partial(read_degrees, **reading)
-    fit = partial(fit_preference, seed=seed, progress=False, **options)
-    # The outer guard restores the filters, over which workers that are threads would race.
-    with Progress(progress, "Fitting", len(named)) as bar, warnings.catch_warnings():
-        bar.advance(0)
-        sources = [_portable(data, reading) for data in named.values()]
-        # The "multiprocessing" backend can only give all the results at once.
-        streams = joblib.parallel.get_active_backend()[0].supports_return_generator
-        return_as = "generator_unordered" if streams else "list"
-        parallel = joblib.Parallel(_job_count(n_jobs, sources), return_as=return_as)
-        jobs = (joblib.delayed(_fit_one)(*job, read, fit) for job in enumerate(sources))
-        with _deaf_to_ctrl_c():
-            results = parallel(jobs)
-        finished = {}
-        for place, outcome in results:
-            finished[place] = outcome
-            bar.advance()
-    fits = [outcome.fit for outcome in finished.values() if outcome.fit]
+    seed = seed_integer(seed)
+    outcomes = run_each(
+        named_data, reading, partial(_checked_fit, seed=seed, **options), n_jobs, progress
+    )
+    fits = [outcome.result for outcome in outcomes.values() if outcome.result]
     if doubtful := sum(not fit.converged for fit in fits):
         count = f"{doubtful} of {len(fits)} fits did not converge"
         message = Message(count, "; try more ", Option("draws"), " on those")
         warnings.warn(message, GPAWarning, stacklevel=3)
-    return {name: finished[place] for place, name in enumerate(named)}, seed
+    return outcomes, seed
 
 
-def _named(named_data: Any) -> dict[Any, Any]:
-    if isinstance(named_data, Mapping):
-        return dict(named_data)
-    if isinstance(named_data, str | os.PathLike):
-        named_data = [named_data] if os.path.isdir(os.path.expanduser(named_data)) else named_data
-    # A graph whose nodes have names would pass for a list of paths, and so would a table's columns.
-    if isinstance(named_data, Iterable) and not isinstance(named_data, str):
-        is_one = hasattr(named_data, "degree") or hasattr(named_data, "columns")
-        paths: list[Any] = [None] if is_one else list(named_data)
-        if all(isinstance(path, str | os.PathLike) for path in paths):
-            return {path: path for path in with_folders_opened(map(os.fspath, paths))}
-    raise TypeError(
-        "named_data must be a mapping of names to networks, or a sequence of paths; got a "
-        f"{type(named_data).__name__}. Name a list of graphs with dict(enumerate(graphs)), "
-        "and use fit_preference for one network"
-    )
-
-
-def with_folders_opened(paths: Iterable[str]) -> list[str]:
-    """Return the paths, with the files of each folder in its place."""
-    files = []
-    for path in paths:
-        inside = files_in(path) if os.path.isdir(os.path.expanduser(path)) else [path]
-        if not inside:
-            raise ValueError(f"the folder {path} holds no files of networks")
-        files += inside
-    return files
-
-
-def _portable(data: Any, reading: dict[str, Any]) -> Path | Outcome:
-    """Return what is cheap to send to a worker, whose working folder may not be ours."""
-    try:
-        if isinstance(data, str | os.PathLike) and data != STDIN:
-            return Path(data).expanduser().absolute()
-        options = reading if is_readable(data) else {"degree": reading.get("degree")}
-        return Outcome(degree_counts(data, **options))
-    except Exception as error:
-        return Outcome(error=_reason(error))
-
-
-def _job_count(n_jobs: int | None, sources: list[Path | Outcome]) -> int:
-    _, configured = joblib.parallel.get_active_backend()
-    if n_jobs or configured:
-        return int(n_jobs or configured)
-    if not _on_local_processes():
-        return -1
-    files = [source for source in sources if isinstance(source, Path) and os.path.isfile(source)]
-    if len(sources) >= _MANY_NETWORKS or sum(map(os.path.getsize, files)) >= _MANY_BYTES:
-        return min(joblib.cpu_count(), len(sources))
-    return 1
-
-
-def _on_local_processes() -> bool:
-    return isinstance(joblib.parallel.get_active_backend()[0], joblib.parallel.LokyBackend)
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers started here inherit this, so joblib stops them before each prints a traceback."""
-    if not _on_local_processes() or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
-def _fit_one(place: int, source: Path | Outcome, read: Any, fit: Any) -> tuple[int, Outcome]:
-    if isinstance(source, Outcome) and source.error:
-        return place, source
-    counts = None
-    try:
-        with one_thread(), warnings.catch_warnings(action="ignore", category=GPAWarning):
-            counts = read(source) if isinstance(source, Path) else source.counts
-            result = fit(counts)
-            result.check()  # It is kept with the fit, so the worker pays for it.
-        return place, Outcome(counts, result)
-    except Exception as error:  # One network must not cost a study the rest.
-        reason = _reason(error)
-        if isinstance(reason, Message) and reason.parts[0] == f"{source}: ":
-            reason = Message(*reason.parts[1:])  # The row gives the file's name already.
-        return place, Outcome(counts, None, reason)
-
-
-def _reason(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return error.strerror
-    return cast(str, text_of(error)) if isinstance(error, ValueError | TypeError) else repr(error)
+def _checked_fit(counts: DegreeCounts, **options: Any) -> PreferenceFit:
+    fit = fit_preference(counts, progress=False, **options)
+    fit.check()  # It is kept with the fit, so the worker pays for it.
+    return fit

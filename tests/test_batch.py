@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import nx_gpa
-from nx_gpa import batch, fit_many
+from nx_gpa import batch, fit_many, workers
 from nx_gpa.support.threads import thread_count
 from tests.cluster import dask_client  # noqa: F401
 
@@ -129,13 +129,13 @@ def test_a_worker_gets_counts_and_one_thread_and_survives_any_error(monkeypatch)
 def test_the_default_number_of_jobs(tmp_path, monkeypatch):
     monkeypatch.setattr(joblib, "cpu_count", lambda: 8)
     path = tmp_path / "large"
-    assert batch._job_count(None, [path] * 2) == 1
-    assert batch._job_count(None, [path] * 20) == 8
+    assert workers._job_count(None, [path] * 2) == 1
+    assert workers._job_count(None, [path] * 20) == 8
     with joblib.parallel_config(n_jobs=3):
-        assert batch._job_count(None, [path] * 20) == 3
+        assert workers._job_count(None, [path] * 20) == 3
     path.touch()
     os.truncate(path, 10**8)
-    assert batch._job_count(None, [path] * 2) == 2
+    assert workers._job_count(None, [path] * 2) == 2
 
 
 def test_one_warning_and_one_bar_for_all_fits(monkeypatch, capsys):

@@ -21,6 +21,7 @@ STAGES = [
     "snapshot",
     "loading",
     "comparison",
+    "workers",
     "batch",
     "cli",
     "__main__",

@@ -3,8 +3,9 @@
 import click
 
 from nx_gpa import __version__
-from nx_gpa.cli.analyse import compare, fit
+from nx_gpa.cli.compare import compare
 from nx_gpa.cli.demo import demo
+from nx_gpa.cli.fit import fit
 from nx_gpa.cli.generate import generate
 from nx_gpa.cli.messages import OneLineGroup
 

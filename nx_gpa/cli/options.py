@@ -63,6 +63,7 @@ _ANALYSIS = [
         "--min-degree", type=_min_degree, metavar="N|auto", help="The lowest degree to explain."
     ),
     seed_option,
+    click.option("-j", "--jobs", "n_jobs", type=int, help="Cores for several files. Default: all."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
     click.option("--plot", metavar="FILE", help="Write a figure: .png, .pdf, .svg, .eps or .jpg."),

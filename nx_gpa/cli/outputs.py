@@ -1,7 +1,7 @@
 """Files that a command writes: checked before the work, and written whole."""
 
 import os
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from nx_gpa.support.atomic import atomic_path
+from nx_gpa.support.progress import Progress
 
 _NAME = "{name}"
 _FIGURES = (".png", ".pdf", ".svg", ".eps", ".jpg", ".jpeg")
@@ -53,21 +54,27 @@ class Outputs:
         self._plots, self._saves = _paths("--plot", plot, files), _paths("--save", save, files)
         check_outputs([*self._plots.values(), *self._saves.values()], files)
 
-    def save(self, file: str, fit: Any) -> None:
-        """Save the fit of an input, if that was asked for."""
-        if file in self._saves:
-            fit.save(self._saves[file])
+    def write(
+        self, fits: Mapping[Any, Any], drawn: Mapping[Any, Any], progress: bool | None
+    ) -> None:
+        """Save the fit of each input and draw its result, as far as that was asked for."""
+        for file in self._saves.keys() & fits.keys():
+            fits[file].save(self._saves[file])
+        files = [file for file in drawn if file in self._plots]
+        with Progress(progress if files else False, "Drawing", len(files)) as bar:
+            for file in files:
+                _draw(drawn[file], file, self._plots[file])
+                bar.advance()
 
-    def plot(self, file: str, result: Any) -> None:
-        """Draw the fit or comparison of an input, if that was asked for."""
-        if file in self._plots:
-            from matplotlib import pyplot
 
-            pyplot.switch_backend("agg")
-            figure = result.plot(click.format_filename(file, shorten=True))
-            with atomic_path(self._plots[file]) as scratch:
-                figure.savefig(scratch, dpi=150)
-            pyplot.close(figure)
+def _draw(result: Any, file: str, path: str) -> None:
+    from matplotlib import pyplot
+
+    pyplot.switch_backend("agg")
+    figure = result.plot(click.format_filename(file, shorten=True))
+    with atomic_path(path) as scratch:
+        figure.savefig(scratch, dpi=150)
+    pyplot.close(figure)
 
 
 def _paths(flag: str, pattern: str | None, files: Sequence[str]) -> dict[str, str]:

@@ -1,20 +1,25 @@
 """What describes a network's degrees, and are they scale-free?"""
 
+import warnings
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any, Literal
 
-from nx_gpa.comparison.models import FAILURES, MODELS, Contest, quietly
+import numpy as np
+
+from nx_gpa.comparison.exponent import LocalExponent
+from nx_gpa.comparison.models import MODELS, Contest
 from nx_gpa.comparison.powerlaw_fit import fit_powerlaw
 from nx_gpa.comparison.result import Comparison
 from nx_gpa.comparison.scores import score
 from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.data.inputs import degree_counts
 from nx_gpa.snapshot.data import arrival_degree, can_fit, checked_min_degree, require_fittable
-from nx_gpa.snapshot.preference import fit_preference
-from nx_gpa.support.checks import one_of
+from nx_gpa.snapshot.preference import fit_preference, options_of
+from nx_gpa.snapshot.problem import PreferenceProblem
+from nx_gpa.support.checks import GPAWarning, one_of
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer
+from nx_gpa.support.threads import single_threaded_blas
 
 
 def compare(
@@ -26,10 +31,11 @@ def compare(
     seed: Seed = None,
     progress: bool | None = None,
 ) -> Comparison:
-    """Score models of the degrees on the same nodes, and say whether the tail is scale-free.
+    """Say whether the degrees are scale-free, and score models of them on the same nodes.
 
-    Each model is fitted by maximum likelihood and ranked by BIC, twice: from `min_degree` up, and
-    from powerlaw's xmin up, where a pure power law has its best chance.
+    The verdict asks whether the local exponent is level across the largest degrees, or still
+    rising. Each model is fitted by maximum likelihood and ranked by BIC, twice: from `min_degree`
+    up, and from powerlaw's xmin up, where a pure power law has its best chance.
 
     Parameters
     ----------
@@ -37,7 +43,8 @@ def compare(
         Anything that `degree_counts` takes.
     models : list of str, optional
         Some of "gpa", "gpa-linear", "gpa-power", "gpa-uniform", "zipf-igp", "power-law",
-        "truncated-power-law", "lognormal" and "stretched-exponential". The default is all.
+        "truncated-power-law", "lognormal" and "stretched-exponential". The default is all. The
+        verdict does not depend on them.
     degree : {"in", "out", "total"}, optional
         Which degree to count. The default for a directed graph is "in".
     min_degree : int or "auto"
@@ -63,40 +70,34 @@ def compare(
     >>> result.table.index[0], result.scale_free
     ('gpa-linear', True)
     """
-    names, seed = _checked_models(models), seed_integer(seed)
-    bar = Progress(progress, "Comparing", 2 * len(names) + 2)
-    least = checked_min_degree(min_degree, least=1)
+    (names, least), seed = checked_options(models, min_degree), seed_integer(seed)
+    bar = Progress(progress, "Comparing", 1)
     counts = degree_counts(data, degree=degree)
     require_fittable(counts, least)
     offset = arrival_degree(counts)
     least = _start(counts, offset, least)
     offset = min(offset, least)
-    with bar:
+    # The comparison has its own bar, and a column of notes in place of warnings.
+    with bar, single_threaded_blas(), warnings.catch_warnings(action="ignore", category=GPAWarning):
         bar.advance(0)
-        gpa, lowest = None, least
-        if min_degree == "auto" or "gpa" in names:
-            with suppress(*FAILURES):  # The model's own row will say why.
-                gpa = quietly(
-                    fit_preference,
-                    counts,
-                    min_degree="auto" if min_degree == "auto" else least,
-                    finite_size="auto" if "gpa" in names else False,
-                    seed=seed,
-                )
-                lowest = _start(counts, gpa.min_degree, least)
-        bar.advance()
+        start: Any = "auto" if min_degree == "auto" else least
+        fit = fit_preference(counts, min_degree=start, seed=seed, progress=False)
+        problem = PreferenceProblem(counts, options_of(min_degree=start))
+        exponent = LocalExponent.of(problem, np.random.default_rng(seed))
         power_law = fit_powerlaw(counts.at_least(least))
         bar.advance()
-        xmin = power_law.xmin
-        whole = tail = score(Contest(counts, lowest, offset, seed, gpa), names, bar)
-        if xmin != lowest:
-            tail = score(Contest(counts, xmin, offset, seed, gpa), names, bar)
-    own = {"gpa": gpa, "power-law": power_law}
-    fits = {
-        model: own.get(model) or entry.posterior or entry.law
-        for model, entry in whole.entries.items()
-    }
-    return Comparison(counts, whole, tail, fits, seed)
+        lowest = _start(counts, fit.min_degree, least)
+        contests = [
+            Contest(counts, degree_from, offset, seed, fit, keeps_fits=degree_from == lowest)
+            for degree_from in dict.fromkeys([lowest, power_law.xmin])
+        ]
+        scores = score(contests, names, bar)
+    return Comparison(counts, scores, fit, power_law, exponent, seed)
+
+
+def checked_options(models: Iterable[str] | None, min_degree: int | str) -> tuple[list[str], int]:
+    """Return the models in their usual order, and the least that `min_degree` can come to."""
+    return _checked_models(models), checked_min_degree(min_degree, least=1)
 
 
 def _checked_models(models: Iterable[str] | None) -> list[str]:

@@ -8,18 +8,30 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from scipy import optimize, special
 
+from nx_gpa.comparison.power_law import tail_from
 from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.model.discrete import DiscreteLaw, Floats
 
 _TERMS = np.arange(64.0)
 _STEP = 0.25
 _ABSCISSAE = np.exp(np.arange(-32, 40, _STEP))
+# A search groups degrees within this share of each other, but into no fewer groups than this.
+_CLOSE, _FEWEST_GROUPS = 0.002, 2000
 _HALF_CHI_SQUARED_95 = 1.920729410347062
 
 
 def log_likelihood(law: DiscreteLaw, nodes: DegreeCounts) -> float:
     """Return the log likelihood of these nodes' degrees."""
     return float(law.logpmf(nodes.degrees) @ nodes.counts)
+
+
+def _thinned(nodes: DegreeCounts) -> DegreeCounts:
+    """Move close degrees to their mean, which changes a smooth law's fit only in second order."""
+    k, counts = nodes.degrees, nodes.counts.astype(float)
+    by_ratio, by_rank = np.log(k) // _CLOSE, np.arange(len(k)) * _FEWEST_GROUPS // len(k)
+    starts = np.flatnonzero(np.diff(by_ratio + by_rank, prepend=-1))
+    totals = np.add.reduceat(counts, starts)
+    return DegreeCounts(np.rint(np.add.reduceat(k * counts, starts) / totals), totals)
 
 
 class ClassicalLaw(DiscreteLaw):
@@ -35,6 +47,7 @@ class ClassicalLaw(DiscreteLaw):
     @classmethod
     def fitted_to(cls, nodes: DegreeCounts, lowest: int) -> Self:
         """Return the likeliest law from `lowest` up, at a cost that ignores the number of nodes."""
+        nodes = _thinned(nodes)
 
         def cost(point: Floats) -> float:
             return min(1e300, -log_likelihood(cls.at(point, lowest), nodes))
@@ -99,15 +112,14 @@ class PowerLaw(_Polylog):
 
     gamma: float
     lowest: int = 1
-    box: ClassVar = [(-7.0, 25.0)]
 
     @property
     def _shape(self) -> tuple[float, float]:
         return self.gamma, 0.0
 
     @classmethod
-    def at(cls, point: Floats, lowest: int) -> Self:
-        return cls(1 + math.exp(point[0]), lowest)
+    def fitted_to(cls, nodes: DegreeCounts, lowest: int) -> Self:
+        return cls(tail_from(lowest, nodes.degrees, nodes.counts).gamma, lowest)
 
     def interval(self, nodes: DegreeCounts) -> tuple[float, float]:
         """Return the 95% likelihood-ratio interval of gamma, if this is the likeliest law."""
@@ -115,7 +127,7 @@ class PowerLaw(_Polylog):
         centre = math.log(self.gamma - 1)
 
         def excess(x: float) -> float:
-            return log_likelihood(self.at(np.array([x]), self.lowest), nodes) - level
+            return log_likelihood(PowerLaw(1 + math.exp(x), self.lowest), nodes) - level
 
         lower, upper = (optimize.brentq(excess, centre, centre + side) for side in (-5, 5))
         return 1 + math.exp(lower), 1 + math.exp(upper)

@@ -2,6 +2,8 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,9 @@ from nx_gpa.model.discrete import DiscreteLaw
 from nx_gpa.model.exponents import gamma_of
 from nx_gpa.snapshot.check import check_law
 from nx_gpa.support.progress import Progress
+from nx_gpa.support.threads import one_thread, run_jobs
 
+_SLOWEST = ("zipf-igp", "gpa")
 _XI = ("xi", "xi_lower", "xi_upper")
 _GAMMA = ("gamma", "gamma_upper", "gamma_lower")
 _COLUMNS = [
@@ -41,17 +45,27 @@ class Scores:
         return f"the {self.nodes.n_nodes:,} nodes of {self.nodes.label} {self.lowest:,} or more"
 
 
-def score(contest: Contest, models: list[str], progress: Progress) -> Scores:
-    """Fit each model and rank them by BIC, with any that failed last."""
-    entries: dict[str, Entry] = {}
-    rows: dict[str, dict[str, Any]] = {}
-    for model in models:
+def score(contests: list[Contest], models: list[str], progress: Progress) -> list[Scores]:
+    """Fit each model in each contest, spread over the cores."""
+    # The slowest start first, so that no core is left with one at the end.
+    order = sorted(product(contests, models), key=lambda job: job[1] not in _SLOWEST)
+    results = run_jobs([partial(_entered, *job) for job in order], progress)
+    found = dict(zip(order, results, strict=True))
+    return [_ranked(each, {model: found[each, model] for model in models}) for each in contests]
+
+
+def _entered(contest: Contest, model: str) -> tuple[Entry | None, dict[str, Any]]:
+    with one_thread():
         entry = contest.enter(model)
-        if isinstance(entry, str):
-            rows[model] = {"fits": False, "note": f"failed: {entry}"}
-        else:
-            entries[model], rows[model] = entry, _row(entry, contest)
-        progress.advance()
+    if isinstance(entry, str):
+        return None, {"fits": False, "note": f"failed: {entry}"}
+    return entry, _row(entry, contest)
+
+
+def _ranked(contest: Contest, found: dict[str, tuple[Entry | None, dict[str, Any]]]) -> Scores:
+    """Rank the models by BIC, with any that failed last."""
+    entries = {model: entry for model, (entry, _) in found.items() if entry}
+    rows = {model: row for model, (_, row) in found.items()}
     bic = {model: contest.bic(entry.law, entry.parameters) for model, entry in entries.items()}
     entries = {model: entries[model] for model in sorted(bic, key=bic.__getitem__)}
     for model, entry in entries.items():

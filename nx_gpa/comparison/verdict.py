@@ -1,120 +1,77 @@
-"""What the tables allow us to say, in plain sentences."""
+"""Is the tail scale-free? Yes, no or undecided, in one sentence with its reason."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from nx_gpa.comparison.models import Entry
-from nx_gpa.comparison.scores import Scores
+from nx_gpa.comparison.exponent import LEAST_SPAN, LocalExponent, Stretch
 from nx_gpa.model.exponents import LIGHT_GAMMA
+from nx_gpa.snapshot.preference_result import PreferenceFit
 
-TIED_BIC = 2.0
-CLEAR_BIC = 6.0
-LEAST_P_VALUE = 0.05
+# The rise that parts level from rising: that of attachment by k^0.9. It comes to a quarter more
+# in exponent - 1 for each factor of 10 in degree.
+LEVEL_RISE = 0.1
+# The posterior chances that each answer needs. Set on simulated degrees, so that either is wrong
+# well under 1 time in 20; `benchmarks/comparison.py --only verdicts` tests them on others.
+CHANCE_FOR_NO, CHANCE_OF_LEVEL, CHANCE_OF_POWER_LAW = 0.9, 0.85, 0.8
 LEAST_TAIL_NODES = 50
-LEAST_SPAN = 10
-LEAST_XI = 1 / (LIGHT_GAMMA - 1)
-# The span is measured to the fifth largest degree, so that a few outliers do not make a tail.
-_HUBS = 5
-_LEAST_BEND = 1.05
+# The rules whose tail is one power law, though a shift may bend its start.
+_POWER_LAWS = ("linear", "zipf")
 
 
-def ranking(scores: Scores) -> str:
-    """Say which model comes first, which others are as good, and whether it fits."""
-    table = scores.ranked
-    if table.empty:
-        return f"No model could be fitted to {scores.describe()}."
-    best, rest = table.index[0], table.iloc[1:]
-    tied = _close(table, TIED_BIC).iloc[1:]
-    if not table.fits.any():
-        return f"On {scores.describe()}, none of these fits; {best} has the best BIC."
-    text = f"On {scores.describe()}, {best} comes first"
-    if table.fits.iloc[0]:
-        text += " and fits."
-    else:
-        text += f" but does not fit, unlike {_listed(table.index[table.fits])}."
-    if tied.any():
-        text += f" It cannot be told apart from {_listed(rest.index[tied])}."
-    if (spare := _as_likely(rest) & ~tied).any():
-        text += f" With more parameters, {_listed(rest.index[spare])} can do as well."
-    return text
+class Verdict(NamedTuple):
+    """The answer, its sentence, and the stretch of degrees that it rests on."""
+
+    scale_free: bool | None
+    sentence: str
+    stretch: Stretch
 
 
-def scale_free(whole: Scores, tail: Scores) -> tuple[bool | None, str]:
-    """Say whether the tail is a power law: True, False, or None if these data do not settle it."""
-    doubt = "The degrees cannot be called scale-free: "
-    heavy = [model for model, entry in tail.entries.items() if _is_heavy(entry, tail)]
-    light = [model for model, entry in tail.entries.items() if _is_light(entry)]
-    for scores, where in ((tail, "in the tail"), (whole, f"from degree {whole.lowest:,} up")):
-        if winner := _light_winner(scores):
-            return False, (
-                f"The degrees are not scale-free: {where}, the best model ({winner}) ends up "
-                f"steeper than k^-{LIGHT_GAMMA}, and no model that stays shallower than "
-                "that comes close."
-            )
-    nodes, table = tail.nodes, tail.ranked
-    if nodes.n_nodes < LEAST_TAIL_NODES:
-        return None, f"{doubt}a tail of {nodes.n_nodes} nodes is too small to tell."
-    hub = nodes.degrees[np.searchsorted(nodes.counts.cumsum(), nodes.n_nodes - _HUBS, "right")]
-    if hub < LEAST_SPAN * tail.lowest:
-        return (
-            None,
-            f"{doubt}but for a few hubs, the tail spans less than a factor of {LEAST_SPAN}.",
-        )
-    good = [model for model in heavy if table.fits[model] and table.delta_bic[model] <= TIED_BIC]
-    if not good:
-        return None, f"{doubt}no model with a clear power-law tail both leads and fits there."
-    if not light:
-        return None, f"{doubt}no model with a lighter tail was compared."
-    row = table.loc[good[0]]
-    rivals = [model for model in light if table.delta_bic[model] <= row.delta_bic + TIED_BIC]
-    leaders = whole.ranked.query("fits and delta_bic <= @TIED_BIC").index
-    rivals += [model for model in leaders if _is_light(whole.entries[model])]
-    if rivals:
-        return None, f"{doubt}{rivals[0]}, which has a lighter tail, does as well as a power law."
-    return True, (
-        f"The tail can be called scale-free, with gamma = {row.gamma:.2f} "
-        f"[{row.gamma_lower:.2f}, {row.gamma_upper:.2f}] by {good[0]}."
-    )
+def judge(exponent: LocalExponent, fit: PreferenceFit) -> Verdict:
+    """Judge the tail over the degrees that the data reach. Its gamma is that of `fit`."""
+    top, widest = exponent.stretches[0], exponent.stretches[-1]
+    if widest.n_nodes < LEAST_TAIL_NODES:
+        return _undecided(f"a tail of {widest.n_nodes} nodes is too small to tell", widest)
+    # A linear rule's exponent rises too, but only towards its limit.
+    is_heavy = fit.interval("gamma")[0] <= LIGHT_GAMMA
+    power_law = is_heavy * sum(fit.families.get(name, 0) for name in _POWER_LAWS)
+    if np.mean(top.upper_half > LIGHT_GAMMA) >= CHANCE_FOR_NO:
+        steep = f"{np.median(top.upper_half):.1f}, and a tail steeper than {LIGHT_GAMMA} is light"
+        return _no(f"{_across(top)}, the local exponent reaches {steep}", top)
+    if np.mean(top.rise > LEVEL_RISE) >= CHANCE_FOR_NO and power_law < 1 / 2:
+        return _no(f"{_across(top)}, the local exponent is still rising, {_change(top)}", top)
+    if widest.highest < LEAST_SPAN * widest.lowest:
+        narrow = f"the upper degrees, {widest.lowest:,} to {widest.highest:,}, span too little"
+        return _undecided(f"{narrow} to tell", widest)
+    if np.mean(top.rise < -LEVEL_RISE) >= CHANCE_FOR_NO:
+        heavy = f"the local exponent is still falling, {_change(top)}"
+        return _undecided(f"{_across(top)}, {heavy}, so the tail may be heavier yet", top)
+    if is_heavy and np.median(top.upper_half) <= LIGHT_GAMMA:
+        answer = f"Yes, the tail is scale-free, with {fit.spell('gamma')}"
+        for stretch in exponent.stretches:
+            is_wide = stretch.highest >= LEAST_SPAN * stretch.lowest
+            is_level = np.mean(stretch.rise < LEVEL_RISE) >= CHANCE_OF_LEVEL
+            if is_wide and is_level and np.median(stretch.rise) > -LEVEL_RISE:
+                reason = f"{_across(stretch)}, the local exponent is level"
+                return Verdict(True, f"{answer}: {reason}.", stretch)
+        if power_law >= CHANCE_OF_POWER_LAW:
+            reason = f"{_across(top)}, the local exponent levels off as a power law's does"
+            return Verdict(True, f"{answer}: {reason}.", top)
+    doubt = f"the local exponent goes {_change(top)}, but too few nodes lie there"
+    return _undecided(f"{_across(top)}, {doubt} to tell level from rising", top)
 
 
-def _as_likely(table: pd.DataFrame) -> pd.Series:
-    return (table.vuong_p >= LEAST_P_VALUE) | (table.vuong > 0)
+def _no(reason: str, stretch: Stretch) -> Verdict:
+    return Verdict(False, f"No, the tail is not scale-free: {reason}.", stretch)
 
 
-def _close(table: pd.DataFrame, bic: float) -> pd.Series:
-    """Mark the models near the first in BIC, or as likely by Vuong's test and no larger."""
-    no_larger = table.parameters.astype(int) <= table.parameters.iloc[0]
-    return (table.delta_bic <= bic) | (_as_likely(table) & no_larger)
+def _undecided(reason: str, stretch: Stretch) -> Verdict:
+    return Verdict(None, f"Undecided whether the tail is scale-free: {reason}.", stretch)
 
 
-def _is_light(entry: Entry) -> bool:
-    return not entry.xi[2] >= LEAST_XI
+def _across(stretch: Stretch) -> str:
+    return f"from degree {stretch.lowest:,} to {stretch.highest:,}"
 
 
-def _is_heavy(entry: Entry, scores: Scores) -> bool:
-    threshold = (entry.posterior and entry.posterior.threshold) or 0
-    above = scores.nodes.at_least(int(threshold) + 1).n_nodes
-    return entry.xi[1] >= LEAST_XI and above >= LEAST_TAIL_NODES
-
-
-def _light_winner(scores: Scores) -> str | None:
-    """Return the first model, if it fits and is well ahead of all whose tail may be heavy."""
-    table = scores.ranked
-    others = [model for model, entry in scores.entries.items() if not _is_light(entry)]
-    # With no xi in the table, no power law was on trial.
-    tried = (table.xi_upper > 0).any()
-    clear = tried and table.fits.iloc[0] and not _close(table, CLEAR_BIC)[others].any()
-    if not clear:
-        return None
-    # A lognormal, say, can win by flattening into a power law, which is no evidence against one.
-    far = float(scores.nodes.degrees[-1]) * np.array([1, 10, 100])
-    near, middle, end = np.maximum(scores.entries[table.index[0]].law.logsf(far), -1e9 * far)
-    steep = near - middle > np.log(10) / LEAST_XI or middle - end > _LEAST_BEND * (near - middle)
-    return table.index[0] if steep else None
-
-
-def _listed(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+def _change(stretch: Stretch) -> str:
+    return f"from {np.median(stretch.lower_half):.1f} to {np.median(stretch.upper_half):.1f}"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nx_gpa.inference.diagnostics import diagnose
+from nx_gpa.inference.mixture import Mixture
 from nx_gpa.inference.posterior import Posterior, shares_of
 from nx_gpa.inference.proposal import Proposal, Sample, adapt, propose, warm_up
 from nx_gpa.inference.target import Floats, Target, log_mean_exp
@@ -60,10 +61,12 @@ def _run(
     target: Target, earlier: list[_Run], length: int, effort: int, rng: np.random.Generator
 ) -> _Run:
     proposal = warm_up(target, rng, effort)
-    if earlier and target.dimension:
+    proposers = [each.proposal.mixture for each in earlier] + [proposal.mixture]
+    mixtures = [each for each in proposers if isinstance(each, Mixture)]
+    if earlier and len(mixtures) > 1 and target.dimension:
         # A mode that any earlier warm-up found must not be lost again.
-        known = earlier[0].proposal.mixture.blended(earlier[1].proposal.mixture, 0.5)
-        proposal = adapt(target, proposal.mixture.blended(known, 0.5), rng, effort)
+        known = mixtures[0].blended(mixtures[-2], 0.5)
+        proposal = adapt(target, mixtures[-1].blended(known, 0.5), rng, effort)
     # Short chains are cheap, and need nearly independent draws to pass the same test of R-hat.
     thinning = math.ceil(effort * min(1.2 / proposal.trial.efficiency, _MOST_THINNING))
     thinning *= math.ceil(1000 / length)

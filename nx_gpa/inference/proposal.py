@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.inference.mixture import Mixture
-from nx_gpa.inference.target import Floats, Target, log_mean_exp, soften
+from nx_gpa.inference.target import Floats, Proposer, Target, log_mean_exp, soften
 from nx_gpa.inference.tempering import Islands, temper
 
 # Tempering gets the mass of an island right to a few log units, so none within this is written off.
 _CONTENDING = 20.0
 _SCOUTING_ROUNDS = 3
 _BATCH = 2000
+# Adapting a mixture seldom does better than this.
+_GOOD_EFFICIENCY = 0.55
 # The first round aims at a flattened posterior, which stays on as the proposal's heavy tail.
 _FLATTENING = 0.25
 
@@ -43,11 +45,11 @@ class Sample(NamedTuple):
 class Proposal(NamedTuple):
     """A mixture to draw from, and a sample that shows how well it does."""
 
-    mixture: Mixture
+    mixture: Proposer
     trial: Sample
 
 
-def propose(target: Target, mixture: Mixture, rng: np.random.Generator, size: int) -> Sample:
+def propose(target: Target, mixture: Proposer, rng: np.random.Generator, size: int) -> Sample:
     """Draw and weigh points, in batches small enough for the cache and for Ctrl-C."""
     points = mixture.draw(rng, size)
     batches = np.array_split(points, -(-size // _BATCH))
@@ -57,7 +59,12 @@ def propose(target: Target, mixture: Mixture, rng: np.random.Generator, size: in
 
 
 def warm_up(target: Target, rng: np.random.Generator, effort: int) -> Proposal:
-    """Find the modes, then adapt a mixture to them."""
+    """Find the modes, then adapt a mixture to them. A first effort trusts the target's guess."""
+    if effort == 1 and (approximation := target.approximation()):
+        trial = propose(target, approximation, rng, 2 * _BATCH)
+        if trial.efficiency >= _GOOD_EFFICIENCY:
+            return Proposal(approximation, trial)
+        return adapt(target, _refit([trial], 1.0, target.dimension, rng), rng, effort)
     islands = temper(target, rng, size=48 * effort, moves=2 * target.dimension)
     if not np.isfinite(islands.log_evidence):
         raise ValueError(

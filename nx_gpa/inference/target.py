@@ -1,10 +1,19 @@
 """What the sampler needs to know about a posterior."""
 
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.model.discrete import Floats
 from nx_gpa.support.threads import stop_if_cancelled
+
+
+class Proposer(Protocol):
+    """A distribution to propose points from."""
+
+    def draw(self, rng: np.random.Generator, size: int) -> Floats: ...
+    def log_density(self, points: Floats) -> Floats: ...
 
 
 class Target:
@@ -24,6 +33,10 @@ class Target:
     def start(self, rng: np.random.Generator, size: int) -> Floats:
         """Draw points from a wide distribution that covers the posterior."""
         raise NotImplementedError
+
+    def approximation(self) -> Proposer | None:
+        """Return a distribution that reaches every mode, if one can be had without a search."""
+        return None
 
     def log_priors(self, points: Floats) -> tuple[Floats, Floats]:
         """Return the normalised log densities of `start` and of the prior."""

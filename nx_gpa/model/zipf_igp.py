@@ -13,6 +13,8 @@ from nx_gpa.support.checks import real_number, whole_number
 from nx_gpa.support.jit import helper, kernel
 
 MOST_BODY = 10_000_000
+# Only the largest real networks have more different degrees than this.
+_MOST_SINGLES = 2000
 
 
 class ZipfIGP(DiscreteLaw):
@@ -96,13 +98,33 @@ class ZipfLikelihood:
         in_body = np.searchsorted(degrees, u, side="right")
         totals = np.column_stack([n, n * np.log(k), n * (k - lowest)]).cumsum(0)
         body = np.vstack([np.zeros(3), totals])[in_body]
-        self._fixed = (make_quadrature(degrees, counts, most_u + 1), k, n, n.sum(), lowest, body)
+        table = make_quadrature(degrees, counts, most_u + 1)
+        self._fixed = (table, _paired_groups(k, n, most_u), n.sum(), lowest, body)
 
     def __call__(self, laws: Floats) -> Floats:
         """Return the log likelihood of each row of (alpha, log theta, xi, sigma, u)."""
         results = np.empty(len(laws))
         _evaluate(np.ascontiguousarray(laws), *self._fixed, results)
         return results
+
+
+def _paired_groups(k: Floats, n: Floats, most_u: int) -> Floats:
+    """Return rows of a group's first degree, a degree that stands for part of it, and its count.
+
+    Very many degrees are grouped, and two at each group's mean and spread stand for it. Groups are
+    aligned, so none straddles a block, and narrow towards the largest degree, where a tail may end.
+    """
+    if len(k) <= _MOST_SINGLES:
+        return np.column_stack([k, k, n])
+    room = np.minimum((k - most_u) / 4, np.minimum(k, k[-1] - k) / 16)
+    widths = 2 ** np.floor(np.log2(np.maximum(room, 1)))
+    starts = np.flatnonzero(np.diff(k // widths * widths, prepend=-1))
+    first, sizes = k[starts], np.diff(starts, append=len(k))
+    past = k - first.repeat(sizes)
+    nodes, total, squares = np.add.reduceat(n * [past**0, past, past**2], starts, axis=1)
+    mean, spread = total / nodes, np.sqrt(np.maximum(squares / nodes - (total / nodes) ** 2, 0))
+    points = (first + mean)[:, None] + spread[:, None] * [-1, 1]
+    return np.column_stack([first.repeat(2), points.ravel(), nodes.repeat(2) / 2])
 
 
 @helper
@@ -140,8 +162,7 @@ def _log_tail_pmf(k: float, u: int, xi: float, sigma: float) -> float:
 def _evaluate(
     laws: Any,
     table: Any,
-    degrees: Any,
-    counts: Any,
+    groups: Any,
     nodes: float,
     lowest: int,
     body: Any,
@@ -171,9 +192,9 @@ def _evaluate(
                 if table.rows[i, STOPPED]:
                     value += table.rows[i, STOPPED] * _log_tail_pmf(table.rows[i, K], u, xi, sigma)
             k += 1 << level
-        last = len(degrees) - 1
-        while last >= 0 and degrees[last] >= k:
-            value += counts[last] * _log_tail_pmf(degrees[last], u, xi, sigma)
+        last = len(groups) - 1
+        while last >= 0 and groups[last, 0] >= k:
+            value += groups[last, 2] * _log_tail_pmf(groups[last, 1], u, xi, sigma)
             last -= 1
         if math.isfinite(value):
             results[point] = value

@@ -1,7 +1,7 @@
-"""Rival models over the same data, and their tails side by side."""
+"""A few rival models over the data, and the local exponent that the verdict rests on."""
 
 from collections.abc import Sequence
-from itertools import cycle
+from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,73 +9,79 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.inference.posterior import Interval
 from nx_gpa.model.discrete import Floats
 from nx_gpa.plotting import curves, style
 
-# A tail of a few nodes leaves xi almost free, and its interval would dwarf the others.
-_XI_LIMITS = (-1.0, 2.0)
-_COLORS = (*style.COLORS, "#6a3fbf", "#c2183a")
+# Two columns of a journal's page, in inches.
+_SIZE = (7.2, 3.1)
+# The exponent's axis ends this far above its median, so that a band on a few nodes cannot crush it.
+_HEADROOM = 1.6
 
 
 class Curve(NamedTuple):
-    """A model's share of nodes with each degree or more, and its xi, with 95% limits if known."""
+    """A model's share of all nodes with each of these degrees or more."""
 
-    model: str
-    survival: Floats
-    band: Floats | None
-    xi: tuple[float, float, float]
-    delta_bic: float
-
-
-class Panel(NamedTuple):
-    """Some nodes, and the models of them at `degrees`, best first."""
-
-    heading: str
-    nodes: DegreeCounts
+    label: str
     degrees: Floats
-    curves: list[Curve]
+    survival: Floats
 
 
-def plot_comparison(panels: Sequence[Panel], title: str | None = None) -> Figure:
-    """Draw a row for each panel: the survival curves, their key, and xi."""
-    figure = style.new_figure(11, 0.3 + 3.8 * len(panels))
-    rows = figure.subplots(len(panels), 2, squeeze=False, width_ratios=(2, 1))
-    models = sorted({curve.model for panel in panels for curve in panel.curves})
-    looks = {
-        model: {"color": color, "linestyle": dashes}
-        for model, color, dashes in zip(models, cycle(_COLORS), cycle(style.DASHES))
-    }
-    for panel, (left, right) in zip(panels, rows, strict=True):
-        _draw_survival(style.panel(left), panel, looks)
-        _draw_xi(style.panel(right), panel, looks)
+class ExponentBand(NamedTuple):
+    """The local exponent's median and 95% limits by degree, the degrees judged, and gamma."""
+
+    degrees: Floats
+    interval: Floats
+    judged: tuple[int, int]
+    gamma: Interval | None
+
+
+def plot_comparison(
+    counts: DegreeCounts,
+    models: Sequence[Curve],
+    exponent: ExponentBand,
+    title: str | None,
+    ax: Any,
+) -> Figure:
+    """Draw the survival and the local exponent; given one axes, the survival alone."""
+    if ax is None:
+        ax = style.new_figure(_SIZE[0], _SIZE[1] + 0.3 * (title is not None)).subplots(1, 2)
+    panels = [style.panel(each) for each in np.ravel(ax)]
+    if len(panels) not in (1, 2):
+        raise ValueError(f"ax must be one Axes or two; got {len(panels)}")
+    _draw_survival(panels[0], counts, models)
+    if len(panels) > 1:
+        _draw_exponent(panels[1], counts, exponent)
+        for letter, panel in zip(ascii_lowercase, panels, strict=False):
+            panel.set_title(f"({letter})", loc="left", fontsize="medium", fontweight="bold")
+    figure = panels[0].get_figure(root=True)
+    assert isinstance(figure, Figure)
     if title is not None:
         style.set_title(figure, title)
     return figure
 
 
-def _draw_survival(ax: Axes, panel: Panel, looks: dict[str, Any]) -> None:
-    curves.draw_survival(ax, panel.nodes)
-    for rank, curve in enumerate(panel.curves):
-        look = looks[curve.model] | {"linewidth": 1.2 if rank else 2.2, "zorder": 3 if rank else 4}
-        label = f"{curve.model} (ΔBIC {curve.delta_bic:,.0f})"
-        ax.plot(panel.degrees, np.maximum(curve.survival, 1e-100), label=label, **look)
-        if curve.band is not None:
-            ends = np.maximum(curve.band, 1e-100)
-            ax.fill_between(panel.degrees, *ends, color=look["color"], alpha=0.12, linewidth=0)
-    ax.set_title(f"On {panel.heading}", fontsize="medium")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+def _draw_survival(ax: Axes, counts: DegreeCounts, models: Sequence[Curve]) -> None:
+    curves.draw_survival(ax, counts, color=style.next_line(ax)["color"])
+    for model in models:
+        curves.draw_band(ax, model.degrees, model.survival, model.label)
+    style.legend(ax, "lower left")
 
 
-def _draw_xi(ax: Axes, panel: Panel, looks: dict[str, Any]) -> None:
-    shown = [curve for curve in panel.curves if not np.isnan(curve.xi[0])]
-    for row, curve in enumerate(shown):
-        color = looks[curve.model]["color"]
-        middle, *ends = drawn = np.clip(curve.xi, *_XI_LIMITS)
-        ax.plot(ends, [row, row], color=color)
-        if middle == curve.xi[0]:
-            ax.plot(middle, row, "o", color=color, markersize=4.5)
-        for end in set(drawn[drawn != curve.xi]):
-            ax.plot(end, row, "<" if end < 0 else ">", color=color)
-    ax.axvline(0, color=style.DATA_COLOR, linewidth=0.8, zorder=0)
-    ax.set_yticks(range(len(shown)), [curve.model for curve in shown])
-    ax.set(ylim=(max(len(shown), 1) - 0.5, -0.5), xlabel="ξ, with its 95% interval")
+def _draw_exponent(ax: Axes, counts: DegreeCounts, exponent: ExponentBand) -> None:
+    degrees, (median, lower, upper) = exponent.degrees, exponent.interval
+    look = style.next_line(ax)
+    ax.axvspan(*exponent.judged, color="0.92", linewidth=0, zorder=0.5, label="degrees judged")
+    ax.plot(degrees, median, label="smooth rule, with 95% band", **look)
+    ax.fill_between(degrees, lower, upper, color=look["color"], alpha=0.25, linewidth=0)
+    if exponent.gamma:
+        label = f"\N{GREEK SMALL LETTER GAMMA} = {exponent.gamma[0]:.2f}"
+        ax.axhline(
+            exponent.gamma[0], color="0.1", linewidth=0.8, linestyle=(0, (3, 2)), label=label
+        )
+    ax.set_xscale("log")
+    style.plain_log_ticks(ax.xaxis)
+    top = max(median.max(), exponent.gamma[0] if exponent.gamma else 0)
+    ax.set(ylim=(1, 1 + _HEADROOM * (top - 1)), ylabel="local exponent")
+    style.label_axis(ax.xaxis, counts.label)
+    style.legend(ax, "upper left", opacity=0)

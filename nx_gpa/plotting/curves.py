@@ -11,7 +11,7 @@ from matplotlib.typing import ColorType
 from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.inference.posterior import LEVELS
 from nx_gpa.model.discrete import Floats
-from nx_gpa.plotting.style import BACKDROP_COLOR, DATA_COLOR, log_axes, next_line
+from nx_gpa.plotting.style import BACKDROP_COLOR, DATA_COLOR, label_axis, log_axes, next_line
 
 _LEAST_POOL = 10
 _LEAST_POOL_WIDTH = 0.15
@@ -53,8 +53,9 @@ def draw_survival(
     degrees = counts.degrees.astype(float)
     draw_points(ax, counts, degrees, counts.survival(degrees - 1), min_degree, "data", color)
     # A poor fit can dive by hundreds of decades, so the data set the limits.
-    ax.set(ylim=(floor, floor**-0.04), xlabel=counts.label)
-    ax.set_ylabel(f"share of nodes with this {counts.label} or more")
+    ax.set(ylim=(floor, floor**-0.04))
+    label_axis(ax.xaxis, counts.label)
+    label_axis(ax.yaxis, counts.label, "share with this {} or more")
 
 
 def draw_band(

@@ -113,6 +113,7 @@ def plot_survival(
     _require_fit(fit)
     ax = style.panel(ax)
     color = style.next_line(ax, color)["color"]
+    label = _own_label(ax, label)
     share = fit.fitted.n_nodes / fit.degrees.n_nodes
     # Stray nodes below the offset are fitted too, as k = 0.
     curves.draw_survival(ax, fit.degrees, fit.min_degree if share < 1 else 0, color)
@@ -121,7 +122,8 @@ def plot_survival(
     if _is_averaged(fit):
         _draw_average(ax, fit, label, color)
         name = _with_doubts(fit, _formula_name(fit, label))
-        ax.plot(degrees, np.maximum(share * np.median(rows, 0), 1e-100), label=name, **_THIN)
+        thin = _THIN | ({"color": color} if style.fits_drawn(ax) > 1 else {})
+        ax.plot(degrees, np.maximum(share * np.median(rows, 0), 1e-100), label=name, **thin)
     else:
         name = _with_doubts(fit, "fit, with 95% band" if label is None else label)
         curves.draw_band(ax, degrees, share * rows, name, color)
@@ -132,6 +134,11 @@ def plot_survival(
         curves.mark_threshold(ax, fit.threshold, symbol, color)
     style.legend(ax, "lower left")
     return ax
+
+
+def _own_label(ax: Axes, label: str | None) -> str | None:
+    """Number a fit that has no label, if it is not the first on the axes."""
+    return f"fit {style.fits_drawn(ax) + 1}" if label is None and style.fits_drawn(ax) else label
 
 
 def _draw_average(ax: Axes, fit: Any, label: str | None, color: ColorType) -> None:
@@ -174,7 +181,7 @@ def plot_preference(
         raise TypeError(f"a {fit.title} has no preference function; use plot_survival")
     ax = style.panel(ax)
     color = style.next_line(ax, color)["color"]
-    lowest = fit.min_degree - fit.offset
+    label, lowest = _own_label(ax, label), fit.min_degree - fit.offset
     raw = curves.raw_preference(fit.received, lowest)
     curves.draw_points(ax, fit.received, *raw, lowest, "raw estimate", color)
     k = curves.curve_degrees(lowest, fit.received.degrees[-1])
@@ -194,7 +201,8 @@ def plot_preference(
         curves.draw_backdrop(ax, band.index, band["lower"], band["upper"], name)
     if fit.threshold is not None:
         curves.mark_threshold(ax, fit.threshold - fit.offset, SYMBOLS["k0"], color)
-    ax.set_xlabel(f"$k$ = {fit.degrees.label}" + (f" - {fit.offset:,}" if fit.offset else ""))
+    less = f" - {fit.offset:,}" if fit.offset else ""
+    style.label_axis(ax.xaxis, fit.degrees.label + less, "$k$ = {}")
     ax.set_ylabel(r"preference $b(k)\,/\,\lambda$")
     style.legend(ax)
     return ax

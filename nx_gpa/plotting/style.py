@@ -36,9 +36,14 @@ def panel(ax: Axes | None) -> Axes:
     return ax
 
 
+def fits_drawn(ax: Axes) -> int:
+    """Return how many fits are on the axes."""
+    return sum(artist.get_gid() == "fit" for artist in ax.get_children())
+
+
 def next_line(ax: Axes, color: ColorType | None = None) -> dict[str, Any]:
     """Return the keywords of a line that differs from the fits already on the axes."""
-    index = sum(artist.get_gid() == "fit" for artist in ax.get_children())
+    index = fits_drawn(ax)
     return {
         "color": COLORS[index % len(COLORS)] if color is None else color,
         "linestyle": DASHES[index % len(DASHES)],
@@ -99,10 +104,16 @@ def _tick_label(value: float, _position: float) -> str:
     return rf"$\mathdefault{{{factor}10^{{{int(power)}}}}}$"
 
 
-def legend(ax: Axes, where: Any = "best") -> None:
+def label_axis(axis: Axis, name: str, template: str = "{}") -> None:
+    """Label an axis with what it shows, and with whatever else earlier fits have drawn on it."""
+    names = list(dict.fromkeys([*(axis.label.get_gid() or "").splitlines(), name]))
+    axis.set_label_text(template.format(" or ".join(names)), gid="\n".join(names))
+
+
+def legend(ax: Axes, where: Any = "best", opacity: float = 1) -> None:
     """List whatever has a label, as typed."""
     if ax.get_legend_handles_labels()[0]:
-        box = ax.legend(loc=where, edgecolor="none", framealpha=1, fontsize="small")
+        box = ax.legend(loc=where, edgecolor="none", framealpha=opacity, fontsize="small")
         box.set_zorder(0.7)  # It may hide a threshold's line, but never data or a band.
         for text in box.get_texts():
             text.set(**AS_TYPED)

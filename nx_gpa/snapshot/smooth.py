@@ -5,6 +5,7 @@ is a straight line, k + epsilon, times three factors: a curve that fades out abo
 degrees, a curve that goes on bending in the tail, and noise at each k.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -74,7 +75,10 @@ class SmoothRule:
         self.posterior = integrate(
             self._log_likelihood, self._prior, list(HYPERPARAMETERS.values()), raw, _SEEDS
         )
-        self.log_evidence = self.posterior.log_evidence + self._log_places_in_bins()
+
+    @cached_property
+    def log_evidence(self) -> float:
+        return self.posterior.log_evidence + self._log_places_in_bins()
 
     def draw(self, count: int, rng: np.random.Generator) -> tuple[Floats, Floats]:
         """Return draws of xi, and a row of falls for each."""

@@ -10,6 +10,7 @@ from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.data.inputs import degree_counts
 from nx_gpa.inference.chains import sample
 from nx_gpa.inference.posterior import warn_unless_converged
+from nx_gpa.inference.slices import Slices, fit_slices
 from nx_gpa.inference.target import Target
 from nx_gpa.model.discrete import Floats
 from nx_gpa.model.zipf_igp import ZipfIGP, ZipfLikelihood
@@ -21,6 +22,7 @@ from nx_gpa.support.checks import whole_number
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.report import Report
 from nx_gpa.support.seeds import Seed, seed_integer
+from nx_gpa.support.threads import single_threaded_blas
 
 _LONGEST_BODY = 2000
 _WIDE = normal(0, 10)
@@ -84,15 +86,28 @@ def fit_zipf_igp(
     require_fittable(counts, lowest)
     if min_degree is None:
         lowest = int(counts.at_least(1).degrees[0])
-    with bar:
-        posterior = sample(zipf_targets(counts, lowest), draws, np.random.default_rng(seed), bar)
-    warn_unless_converged(posterior)
+    with bar, single_threaded_blas():
+        fit = sampled_fit(counts, lowest, zipf_targets(counts, lowest), draws, seed, bar)
+    warn_unless_converged(fit)
+    return fit
+
+
+def sampled_fit(
+    counts: DegreeCounts,
+    lowest: int,
+    targets: dict[str, "Body"],
+    draws: int,
+    seed: int,
+    bar: Progress,
+) -> "ZipfIGPFit":
+    """Draw from the targets that `zipf_targets` gave."""
+    posterior = sample(targets, draws, np.random.default_rng(seed), bar)
     return ZipfIGPFit(
         **vars(posterior), degrees=counts, min_degree=lowest, seed=seed, settings={"draws": draws}
     )
 
 
-def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, Target]:
+def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, "Body"]:
     """Return the posterior under each kind of body, for the nodes from degree `lowest` up."""
     kept = counts.at_least(lowest)
     distinct = kept.degrees
@@ -109,8 +124,8 @@ def zipf_targets(counts: DegreeCounts, lowest: int) -> dict[str, Target]:
     likelihood = ZipfLikelihood(distinct, kept.counts, lowest, last)
     u = np.arange(first, last + 1.0)
     return {
-        "power-law": _Body(likelihood, kept, u, polylog=False),
-        "polylog": _Body(likelihood, kept, u, polylog=True),
+        "power-law": Body(likelihood, kept, u, polylog=False),
+        "polylog": Body(likelihood, kept, u, polylog=True),
     }
 
 
@@ -131,7 +146,7 @@ def _pivots(kept: DegreeCounts, u: Floats) -> Floats:
     return (n * product - k * log_k) / (n * square - log_k**2)
 
 
-class _Body(Target):
+class Body(Target):
     """Coordinates: a slope, log(-log theta) if it is free, asinh xi, a log margin and log u.
 
     Both shears straighten a ridge. The slope is that of the body on log axes, which the data fix
@@ -142,7 +157,7 @@ class _Body(Target):
         self, likelihood: ZipfLikelihood, kept: DegreeCounts, u: Floats, *, polylog: bool
     ) -> None:
         self._likelihood, self._polylog, self._reach = likelihood, polylog, kept.degrees[-1] - 1
-        self._log_u, self._pivots = np.log(u + 0.5), _pivots(kept, u)
+        self._kept, self._u, self._pivots = kept, u, _pivots(kept, u)
         # Pairs of a start and a prior. A uniform theta makes -log(theta) exponential.
         self._axes = [
             (normal(2, 2), _WIDE),
@@ -155,6 +170,31 @@ class _Body(Target):
 
     def start(self, rng: np.random.Generator, size: int) -> Floats:
         return np.column_stack([start.draw(rng, size) for start, _ in self._axes])
+
+    def approximation(self) -> Slices:
+        return self._slices
+
+    @cached_property
+    def _slices(self) -> Slices:
+        """An approximation for each u, starting from a power law on either side of it."""
+        k, n = self._kept.degrees, self._kept.counts
+        above = np.searchsorted(k, self._u, "right")
+        nodes, logs = (n * np.array([k**0, np.log(k)]))[:, ::-1].cumsum(1)[:, ::-1][:, above]
+        xi = logs / nodes - np.log(self._u + 0.5)
+        log_rate = [-np.log(10 * self._u)] * self._polylog
+        guesses = [np.ones(len(xi)), *log_rate, np.arcsinh(xi), np.log(xi * self._u / 10)]
+        return fit_slices(self, np.log(np.append(self._u, self._u[-1] + 1)), np.transpose(guesses))
+
+    def likeliest_slices(self, count: int, size: int, rng: np.random.Generator) -> Floats:
+        """Return a row of points for each of the few values of u with the largest likelihood.
+
+        The last u is among them: a tail of few nodes can peak far from the posterior's mode.
+        """
+        slices = self._slices
+        modes = np.column_stack([slices.centres, np.log(self._u + 0.5)])
+        with np.errstate(all="ignore"):
+            best = np.union1d(np.argsort(-self.log_likelihood(modes))[:count], len(modes) - 1)
+        return slices.draw_in(best.repeat(size), rng).reshape(len(best), size, -1)
 
     def log_priors(self, points: Floats) -> tuple[Floats, Floats]:
         alpha, _, _, sigma, _ = self._laws(points).T
@@ -169,10 +209,11 @@ class _Body(Target):
 
     def _laws(self, points: Floats) -> Floats:
         log_theta = -np.exp(points[:, 1]) if self._polylog else np.zeros(len(points))
-        alpha = points[:, 0] + log_theta * np.interp(points[:, -1], self._log_u, self._pivots)
+        u = np.floor(np.exp(points[:, -1]))
+        alpha = points[:, 0] + log_theta * np.interp(u, self._u, self._pivots)
         xi = np.sinh(points[:, -3])
         sigma = np.exp(points[:, -2]) - np.minimum(xi, 0) * self._reach
-        return np.column_stack([alpha, log_theta, xi, sigma, np.floor(np.exp(points[:, -1]))])
+        return np.column_stack([alpha, log_theta, xi, sigma, u])
 
     def log_likelihood(self, points: Floats) -> Floats:
         return self._likelihood(self._laws(points))

@@ -58,6 +58,8 @@ def stop_if_cancelled() -> None:
 
 def run_jobs(jobs: Sequence[Callable[[], Result]], progress: Progress) -> list[Result]:
     """Return the results in order. Each job owns its randomness, so threads change nothing."""
+    if getattr(_local, "alone", False) and hasattr(_local, "cancelled"):
+        return [job() for job in jobs]  # Within a job, which Ctrl-C must go on reaching.
     cancelled = threading.Event()
     pool = ThreadPoolExecutor(
         thread_count(), initializer=lambda: setattr(_local, "cancelled", cancelled)

@@ -131,3 +131,19 @@ def test_a_folder_gives_a_row_for_each_file_with_what_was_left_out(folder):
     printed = run(f"fit nets {QUICK}", 1).stdout
     assert printed.startswith("1 of 2 networks") and " directed " in printed
     assert "repeated edges" in printed and "pass --kind edges" in printed
+
+
+def test_compare_takes_many_files(folder):
+    shutil.copy("g.txt", "h.txt")
+    options = "--models power-law,lognormal --p-value --seed 1 -j 1"
+    first, second, lost = run_json(
+        f"compare g.txt h.txt absent.txt {options} --plot {{name}}.png", 1
+    )
+    alone = run_json(f"compare g.txt {options}")
+    assert first == second | {"name": "g.txt"} and "No such file" in lost["error"]
+    assert all(alone[name] == first[name] for name in first if name != "notes")
+    assert first["p_value"] == nx_gpa.fit_powerlaw("g.txt").p_value(seed=1)
+    assert (folder / "h.txt.png").exists()
+    assert f"g.txt: {first['verdict']}" in run(f"compare g.txt h.txt {options}").stdout
+    printed = " ".join(run(f"compare g.txt {options}").stdout.split())
+    assert printed.startswith(first["verdict"]) and "Monte Carlo error" in printed

@@ -6,11 +6,16 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib import pyplot
 from scipy import stats
 
 import nx_gpa
+from nx_gpa.comparison.laws import log_likelihood
 from nx_gpa.comparison.models import MODELS
+from nx_gpa.inference.maximum import maximise
+from nx_gpa.snapshot.zipf_igp import zipf_law, zipf_targets
 from nx_gpa.support.threads import one_thread
+from tests.comparison.known_verdicts import LIGHT_TAILS, POWER_LAWS
 
 QUICK = ["gpa-linear", "gpa-uniform", "power-law", "lognormal", "stretched-exponential"]
 CLASSICAL = ["power-law", "lognormal"]
@@ -100,10 +105,27 @@ def test_a_small_sample_settles_nothing():
     assert result.scale_free is None and "too small" in result.verdict
 
 
-def test_a_power_law_with_no_rival_is_not_called_scale_free():
-    degrees = np.random.default_rng(0).zipf(2.5, 5000)
-    assert nx_gpa.compare(degrees, models="power-law", min_degree=1, seed=0).scale_free is None
-    assert nx_gpa.compare(degrees, models=CLASSICAL, min_degree=1, seed=0).scale_free is True
+def test_the_verdict_comes_first_with_the_default_fits_gamma(linear):
+    assert repr(linear).startswith("Yes, the tail is scale-free, with gamma")
+    assert linear.verdict.count(". ") == 0
+    assert linear.gamma == nx_gpa.fit_preference(linear.degrees, seed=0).interval("gamma")
+    assert nx_gpa.compare(linear.degrees, models="lognormal", seed=0).verdict == linear.verdict
+
+
+@pytest.mark.parametrize("name", [*POWER_LAWS, *LIGHT_TAILS])
+def test_known_tails_get_no_wrong_answer(name):
+    degrees = (POWER_LAWS | LIGHT_TAILS)[name](20_000, np.random.default_rng(0))
+    answer = nx_gpa.compare(degrees, models="power-law", seed=0).scale_free
+    assert answer is not (name in LIGHT_TAILS)
+    if name.startswith(("BA", "Poisson", "uniform", "negative")) and "Pareto" not in name:
+        assert answer is not None
+
+
+def test_a_tail_heavier_than_its_body_suggests_is_not_called_level():
+    rng = np.random.default_rng(0)
+    degrees = np.append(rng.zipf(3.5, 50_000), rng.integers(20, 2000, 150))
+    result = nx_gpa.compare(degrees, models="power-law", seed=0)
+    assert result.scale_free is not True
 
 
 def test_a_lognormal_that_wins_as_a_power_law_does_not_refute_one():
@@ -116,7 +138,7 @@ def test_two_names_for_one_law_cannot_be_told_apart():
     counts = nx_gpa.DegreeCounts(np.arange(1, 13), 2 ** np.arange(11, -1, -1))
     models = ["gpa-linear", "truncated-power-law"]
     result = nx_gpa.compare(counts, models=models, min_degree=1, seed=0)
-    assert "cannot be told apart" in result.verdict
+    assert "cannot be told apart" in result.ranking
 
 
 def test_a_failed_model_says_why_and_the_rest_still_run():
@@ -125,7 +147,7 @@ def test_a_failed_model_says_why_and_the_rest_still_run():
     assert result.table.index[-1] == "zipf-igp" and "zipf-igp" not in result.fits
     assert "both a body and a tail" in result.table.note["zipf-igp"]
     assert result.table.note["zipf-igp"] in repr(result)
-    assert "none of these fits" in result.verdict
+    assert "none of these fits" in result.ranking
     alone = nx_gpa.compare(counts, models=["zipf-igp"], min_degree=1, seed=0)
     assert "No model could be fitted" in repr(alone)
     alone.plot().savefig(io.BytesIO(), dpi=20)
@@ -151,14 +173,35 @@ def test_result_survives_pickling(linear):
     assert (repr(copy), copy._repr_html_()) == (repr(linear), linear._repr_html_())
 
 
-def test_plot_draws_every_model_and_keeps_the_title_as_typed(linear):
+def test_plot_draws_a_few_models_and_keeps_the_title_as_typed(linear):
     figure = linear.plot(title=r"$\not math$")
     figure.savefig(io.BytesIO(), dpi=20)
     assert figure.get_suptitle() == r"$\not math$"
-    lines = {line.get_label().split()[0]: line for line in figure.axes[0].lines}
-    for model, law in linear.laws.items():
-        k, shares = lines[model].get_data()
-        assert shares == pytest.approx(law.sf(k) + law.pmf(k), abs=1e-9)
+    assert [ax.get_title("left") for ax in figure.axes] == ["(a)", "(b)"]
+    lines = {line.get_label(): line.get_data() for line in figure.axes[0].lines}
+    assert len(lines) == 4
+    k, shares = lines[linear.table.index[0]]
+    assert shares == pytest.approx(linear.degrees.survival(k - 1), abs=0.005)
+    k, shares = lines[f"power law from {linear.xmin}"]
+    assert shares[0] == pytest.approx(linear.degrees.survival(linear.xmin - 1))
+    k, exponents = figure.axes[1].lines[0].get_data()
+    assert exponents[k > 30] == pytest.approx(3, abs=0.2)
+
+
+def test_plot_on_the_users_axes(linear):
+    figure, axes = pyplot.subplots(1, 3)
+    assert linear.plot(ax=axes[0], models=list(MODELS)) is linear.plot(ax=axes[1:]) is figure
+    assert len(axes[0].lines) == len(MODELS) + 1
+    with pytest.raises(ValueError, match="one Axes or two"):
+        linear.plot(ax=axes)
+
+
+def test_the_maxima_are_as_high_as_a_search_by_tempering_finds(linear):
+    rng, targets = np.random.default_rng(1), zipf_targets(linear.degrees, 3).values()
+    laws = [zipf_law(maximise(target, rng), linear.degrees, 3) for target in targets]
+    nodes = linear.degrees.at_least(3)
+    searched = log_likelihood(laws[linear.table.parameters["zipf-igp"] - 5], nodes)
+    assert linear.table.log_likelihood["zipf-igp"] > searched - 0.1
 
 
 @pytest.mark.parametrize(

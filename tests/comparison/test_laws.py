@@ -28,7 +28,7 @@ def expected_counts(law, n=1e9):
     return nx_gpa.DegreeCounts(k, np.rint(n * law.pmf(k)))
 
 
-@given(st.sampled_from([PowerLaw, *RIVALS]), lowests, st.data())
+@given(st.sampled_from(RIVALS), lowests, st.data())
 def test_every_law_in_the_box_sums_to_one(kind, lowest, data):
     law = kind.at([data.draw(st.floats(*ends)) for ends in kind.box], lowest)
     k = lowest + np.arange(300)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import nx_gpa
+from nx_gpa.inference.proposal import propose, warm_up
 from nx_gpa.model.zipf_igp import ZipfLikelihood
 from nx_gpa.snapshot.zipf_igp import zipf_law, zipf_targets
 from tests.outside import network, shared_table
@@ -43,6 +44,26 @@ def test_likelihood_is_the_sum_of_the_log_pmf(alpha, log_theta, xi, margin, lowe
         plain,
         rel=1e-6,  # The error of the block quadrature.
     )
+
+
+@pytest.mark.parametrize("xi", [-1.5, -0.6, -0.05])
+@pytest.mark.parametrize("margin", [1, 1e4])
+def test_very_many_degrees_are_grouped_with_little_error(xi, margin):
+    counts = nx_gpa.degree_counts(np.random.default_rng(0).triangular(1, 1, 5e4, 10**5).round())
+    sigma = margin - xi * (counts.degrees[-1] - 1)
+    draw = {"alpha": 0.5, "theta": 1.0, "xi": xi, "sigma": sigma, "u": 777}
+    plain = zipf_law(draw, counts, 1).logpmf(counts.degrees) @ counts.counts
+    likelihood = ZipfLikelihood(counts.degrees, counts.counts, 1, 2000)
+    assert likelihood(np.array([[0.5, 0, xi, sigma, 777]])) == pytest.approx(plain, abs=0.1)
+
+
+@pytest.mark.parametrize("body", ["power-law", "polylog"])
+def test_the_evidence_by_slices_is_that_by_tempering(body):
+    target, rng = zipf_targets(COUNTS, 1)[body], np.random.default_rng(0)
+    trials = propose(target, target.approximation(), rng, 5000), warm_up(target, rng, 2).trial
+    variance = sum((1 / each.efficiency - 1) / len(each.points) for each in trials)
+    assert trials[0].log_evidence == pytest.approx(trials[1].log_evidence, abs=4 * variance**0.5)
+    assert trials[0].efficiency > 0.2
 
 
 def test_sheared_coordinates_keep_crandeps_prior():

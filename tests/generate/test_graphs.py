@@ -105,7 +105,7 @@ def test_internal_edges_do_not_repeat_those_of_the_initial_graph():
     [
         ({"internal": 1}, ValueError, "must be undirected"),
         ({"create_using": dict}, TypeError, "create_using must be"),
-        ({"initial_graph": [(0, 1)]}, TypeError, "initial_graph must be"),
+        ({"initial_graph": [0, 1]}, TypeError, "initial_graph must be"),
         ({"initial_graph": nx.Graph()}, ValueError, "1 to n = 10 nodes; got 0"),
         ({"initial_graph": nx.path_graph(11)}, ValueError, "1 to n = 10 nodes; got 11"),
         ({"initial_graph": nx.path_graph(2), "m": 3}, ValueError, "at least m = 3 nodes"),

@@ -218,3 +218,14 @@ def test_wrong_arguments_are_named_and_open_no_figure(bent, mixture):
         nx_gpa.plot_posteriors(bent, plt.subplots(2)[1])
     with pytest.raises(TypeError, match="one matplotlib Axes; got tuple"):
         nx_gpa.plot_survival(bent, plt.subplots())
+
+
+def test_two_fits_on_one_axes_keep_true_labels(bent, linear):
+    survival = nx_gpa.plot_survival(linear, nx_gpa.plot_survival(bent))
+    assert survival.get_xlabel() == "in-degree or degree"
+    assert "in-degree or degree" in survival.get_ylabel()
+    rule = nx_gpa.plot_preference(linear, nx_gpa.plot_preference(bent))
+    assert rule.get_xlabel() == "$k$ = in-degree or degree - 3"
+    for ax in survival, rule:
+        labels = ax.get_legend_handles_labels()[1]
+        assert "fit 2" in labels and len(set(labels)) == len(labels)

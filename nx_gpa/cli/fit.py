@@ -1,4 +1,4 @@
-"""``nx-gpa fit`` and ``nx-gpa compare``."""
+"""``nx-gpa fit``."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,7 +10,6 @@ from nx_gpa.cli.formats import check_format, csv_text, json_text, records
 from nx_gpa.cli.messages import as_flag, with_flags
 from nx_gpa.cli.options import analysis_options, given, number
 from nx_gpa.cli.outputs import Outputs
-from nx_gpa.support.progress import Progress
 
 
 @click.command()
@@ -28,7 +27,6 @@ from nx_gpa.support.progress import Progress
     help="Allow for the graph's finite size. Default: chosen from the data.",
 )
 @click.option("--draws", type=number, help="Posterior draws. Default: 4000.")
-@click.option("-j", "--jobs", "n_jobs", type=int, help="Cores for several files. Default: all.")
 @analysis_options
 def fit(
     files: tuple[str, ...],
@@ -46,7 +44,8 @@ def fit(
     stands for the name of each file.
     """
     check_format(as_json, as_csv)
-    from nx_gpa.batch import ManyFits, fit_each, with_folders_opened
+    from nx_gpa.batch import ManyFits, fit_each
+    from nx_gpa.workers import with_folders_opened
 
     paths = with_folders_opened(files)
     alone = len(files) == 1 and paths == list(files)
@@ -58,11 +57,7 @@ def fit(
     try:
         click.echo(_fit_report(many, alone, as_json, as_csv))
     finally:  # A closed pipe must not cost the files, nor a full disk the table.
-        with Progress(options.get("progress") if plot else False, "Drawing", len(many.fits)) as bar:
-            for file, result in many.fits.items():
-                outputs.save(file, result)
-                outputs.plot(file, result)
-                bar.advance()
+        outputs.write(many.fits, many.fits, options.get("progress"))
     if failed := len(many.table) - len(many.fits):
         raise click.ClickException(f"{failed:,} of {len(many.table):,} files could not be fitted")
 
@@ -82,65 +77,11 @@ def _fit_report(many: Any, alone: bool, as_json: bool, as_csv: bool) -> str:
 
 def _fit_alone(file: str, options: dict[str, Any]) -> Any:
     """Fit one file on all cores, and let a failure end the command."""
-    from nx_gpa.batch import Outcome
     from nx_gpa.data.options import take_reading
     from nx_gpa.snapshot.preference import options_of
+    from nx_gpa.workers import Outcome
 
     reading = take_reading(options)
     options_of(**options)
     result = nx_gpa.fit_preference(nx_gpa.read_degrees(file, **reading), **options)
     return {file: Outcome(result.degrees, result)}, result.seed
-
-
-@click.command()
-@click.argument("file")
-@click.option(
-    "--models",
-    metavar="NAME,...",
-    help="Some of gpa, gpa-linear, gpa-power, gpa-uniform, zipf-igp, power-law, "
-    "truncated-power-law, lognormal, stretched-exponential. Default: all.",
-)
-@analysis_options
-def compare(
-    file: str,
-    models: str | None,
-    as_json: bool,
-    as_csv: bool,
-    plot: str | None,
-    save: str | None,
-    **options: Any,
-) -> None:
-    """Rank models of the degrees, and say whether they are scale-free.
-
-    FILE is an edge list, a graph file or a table of degrees. --save writes the gpa model's fit.
-    """
-    check_format(as_json, as_csv)
-    names = None if models is None else models.replace(",", " ").split()
-    if save is not None and names is not None and "gpa" not in names:
-        raise click.UsageError("--save writes the fit of the gpa model; add gpa to --models")
-    outputs, options = Outputs([file], plot, save), given(options)
-    from nx_gpa.data.options import take_reading
-
-    counts = nx_gpa.read_degrees(file, **take_reading(options))
-    result = nx_gpa.compare(counts, models=names, **options)
-    outputs.plot(file, result)
-    if saved := result.fits.get("gpa"):
-        outputs.save(file, saved)
-    notes = [with_flags(note) for note in counts.notes]
-    if as_json:
-        data = {"name": click.format_filename(file), "nodes": counts.n_nodes, "notes": notes}
-        data |= {"directed": counts.directed, "degree": counts.degree}
-        for name in "min_degree", "xmin", "seed", "scale_free", "verdict":
-            data[name] = getattr(result, name)
-        tables = {"table": records(result.table), "tail_table": records(result.tail_table)}
-        click.echo(json_text(data | tables))
-    elif as_csv:
-        import pandas as pd
-
-        starts = {result.xmin: result.tail_table, result.min_degree: result.table}
-        click.echo(csv_text(pd.concat(dict(sorted(starts.items())), names=["min_degree"])))
-    else:
-        heading, _, body = repr(result).partition("\n")
-        click.echo("\n  ".join([heading, *notes, f"seed {result.seed}"]) + f"\n{body}")
-    if save is not None and not saved:
-        raise click.ClickException(f"the gpa model could not be fitted, so {save} was not written")
