@@ -34,3 +34,6 @@ from nx_gpa.snapshot.zipf_igp import fit_zipf_igp as fit_zipf_igp
 from nx_gpa.support.checks import GPAWarning as GPAWarning
 
 __version__: str
+from nx_gpa.history.check import HistoryCheck as HistoryCheck
+from nx_gpa.history.fit import fit_history as fit_history
+from nx_gpa.history.result import HistoryFit as HistoryFit

@@ -1,17 +1,18 @@
 """Opening a saved fit of any model."""
 
 import os
+from typing import Any
 
 from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.history.result import HistoryFit
 from nx_gpa.inference.diagnostics import Diagnostics
 from nx_gpa.saving.files import damaged, load_record
 from nx_gpa.snapshot.preference_result import PreferenceFit, SmoothFit
-from nx_gpa.snapshot.result import Fit
 from nx_gpa.snapshot.survival import SurvivalDraws
 from nx_gpa.snapshot.zipf_igp import ZipfIGPFit
 
-_MODELS: dict[str, type[Fit]] = {
-    kind.model: kind for kind in (PreferenceFit, SmoothFit, ZipfIGPFit)
+_MODELS: dict[str, Any] = {
+    kind.model: kind for kind in (PreferenceFit, SmoothFit, ZipfIGPFit, HistoryFit)
 }
 # The fields that are objects of their own.
 _PARTS: dict[str, type] = {
@@ -22,8 +23,8 @@ _PARTS: dict[str, type] = {
 }
 
 
-def load_fit(path: str | os.PathLike[str]) -> Fit:
-    """Return a fit that was written by `Fit.save`.
+def load_fit(path: str | os.PathLike[str]) -> Any:
+    """Return a fit that was written by its `save`.
 
     Parameters
     ----------
@@ -31,7 +32,7 @@ def load_fit(path: str | os.PathLike[str]) -> Fit:
 
     Returns
     -------
-    PreferenceFit or ZipfIGPFit
+    PreferenceFit, ZipfIGPFit or HistoryFit
 
     Raises
     ------

@@ -19,6 +19,7 @@ STAGES = [
     "plotting",
     "saving",
     "snapshot",
+    "history",
     "loading",
     "comparison",
     "workers",

@@ -7,12 +7,13 @@ from nx_gpa.cli.compare import compare
 from nx_gpa.cli.demo import demo
 from nx_gpa.cli.fit import fit
 from nx_gpa.cli.generate import generate
+from nx_gpa.cli.history import history
 from nx_gpa.cli.messages import OneLineGroup
 
 
 @click.group(
     cls=OneLineGroup,
-    commands=[compare, demo, fit, generate],
+    commands=[compare, demo, fit, generate, history],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="nx-gpa %(version)s")

@@ -99,6 +99,6 @@ def _from_fit(path: str, nodes: int | None, model: dict[str, Any]) -> _Recipe:
         )
     fit = nx_gpa.load_fit(path)
     if not isinstance(fit, nx_gpa.PreferenceFit):
-        raise ValueError(f"{path} holds no growth rule; save one with nx-gpa fit --save")
+        raise ValueError(f"{path} holds no rule fitted to degrees; save one with nx-gpa fit --save")
     twin = fit.look_alike(nodes)
     return twin.edges, twin.n, twin.directed

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import reduce
 from typing import Any
 
 import click
@@ -30,18 +31,24 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
 
 
 seed_option = click.option("--seed", type=int, help="Repeat a run exactly.")
-_ANALYSIS = [
+_OF_DEGREES = [
     click.option(
         "--kind",
         type=click.Choice(["edges", "degrees", "counts"]),
         help="What a row holds, where the file leaves that unclear.",
     ),
+    click.option(
+        "--min-degree", type=_min_degree, metavar="N|auto", help="The lowest degree to explain."
+    ),
+    click.option("-j", "--jobs", "n_jobs", type=int, help="Cores for several files. Default: all."),
+]
+_READING = [
     *(
         click.option(f"--{role}", type=_column, metavar="COLUMN", help=f"The column of {what}.")
         for role, what in [
             ("source", "each edge's start: a name, or a position from 0"),
             ("target", "each edge's end"),
-            ("time", "times, which then holds no nodes"),
+            ("time", "times"),
         ]
     ),
     click.option("--sep", metavar="CHARACTER", help="Between cells, such as ';' or tab."),
@@ -59,23 +66,23 @@ _ANALYSIS = [
         help="The degree to count. Default: in, for a directed graph.",
     ),
     click.option("--multigraph", is_flag=True, help="Count self-loops and repeated edges."),
-    click.option(
-        "--min-degree", type=_min_degree, metavar="N|auto", help="The lowest degree to explain."
-    ),
+]
+_REPORTING = [
     seed_option,
-    click.option("-j", "--jobs", "n_jobs", type=int, help="Cores for several files. Default: all."),
     click.option("--json", "as_json", is_flag=True, help="Print JSON."),
     click.option("--csv", "as_csv", is_flag=True, help="Print CSV."),
     click.option("--plot", metavar="FILE", help="Write a figure: .png, .pdf, .svg, .eps or .jpg."),
-    click.option("--save", metavar="FILE", help="Write the fit, for generate --fit and load_fit."),
+    click.option("--save", metavar="FILE", help="Write the fit, for load_fit or generate --fit."),
     click.option(
         "--progress/--no-progress", default=None, help="Default: for long work in a terminal."
     ),
 ]
 
 
-def analysis_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options for reading a file and reporting on it."""
-    for option in reversed(_ANALYSIS):
-        command = option(command)
-    return command
+def _adding(options: list[Any]) -> Callable[[Any], Any]:
+    """Return a decorator that adds these options, in this order."""
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+reading_options, report_options = _adding(_READING), _adding(_REPORTING)
+analysis_options = _adding(_OF_DEGREES + _READING + _REPORTING)

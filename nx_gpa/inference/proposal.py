@@ -64,7 +64,7 @@ def warm_up(target: Target, rng: np.random.Generator, effort: int) -> Proposal:
         trial = propose(target, approximation, rng, 2 * _BATCH)
         if trial.efficiency >= _GOOD_EFFICIENCY:
             return Proposal(approximation, trial)
-        return adapt(target, _refit([trial], 1.0, target.dimension, rng), rng, effort)
+        return adapt(target, _refit([trial], 1.0, target.dimension, rng), rng, effort, scouts=False)
     islands = temper(target, rng, size=48 * effort, moves=2 * target.dimension)
     if not np.isfinite(islands.log_evidence):
         raise ValueError(
@@ -83,14 +83,16 @@ def proposal_from(
     return adapt(target, mixture.widened(1.3), rng, effort)
 
 
-def adapt(target: Target, first: Mixture, rng: np.random.Generator, effort: int) -> Proposal:
+def adapt(
+    target: Target, first: Mixture, rng: np.random.Generator, effort: int, *, scouts: bool = True
+) -> Proposal:
     """Refit a mixture to its own importance samples until it is good, or stops improving."""
     size = 500 * target.dimension * effort
     components = min(target.dimension**2 * effort, 48)
     samples = [propose(target, first.blended(first.widened(2), 0.5), rng, size)]
     wide = _refit(samples, _FLATTENING, components, rng).blended(first, 0.3)
     samples.append(propose(target, wide, rng, size))
-    scouting = _SCOUTING_ROUNDS if target.islands > 1 else 0
+    scouting = _SCOUTING_ROUNDS if scouts and target.islands > 1 else 0
     for round_ in range(scouting + 4 + 2 * effort):
         mixture = _refit(samples, 1.0, components, rng)
         if 0 < round_ <= scouting:

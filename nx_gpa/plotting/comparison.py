@@ -1,7 +1,6 @@
 """A few rival models over the data, and the local exponent that the verdict rests on."""
 
 from collections.abc import Sequence
-from string import ascii_lowercase
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,13 +51,7 @@ def plot_comparison(
     _draw_survival(panels[0], counts, models)
     if len(panels) > 1:
         _draw_exponent(panels[1], counts, exponent)
-        for letter, panel in zip(ascii_lowercase, panels, strict=False):
-            panel.set_title(f"({letter})", loc="left", fontsize="medium", fontweight="bold")
-    figure = panels[0].get_figure(root=True)
-    assert isinstance(figure, Figure)
-    if title is not None:
-        style.set_title(figure, title)
-    return figure
+    return style.lettered(panels, title)
 
 
 def _draw_survival(ax: Axes, counts: DegreeCounts, models: Sequence[Curve]) -> None:

@@ -113,7 +113,7 @@ def plot_survival(
     _require_fit(fit)
     ax = style.panel(ax)
     color = style.next_line(ax, color)["color"]
-    label = _own_label(ax, label)
+    label = style.own_label(ax, label)
     share = fit.fitted.n_nodes / fit.degrees.n_nodes
     # Stray nodes below the offset are fitted too, as k = 0.
     curves.draw_survival(ax, fit.degrees, fit.min_degree if share < 1 else 0, color)
@@ -134,11 +134,6 @@ def plot_survival(
         curves.mark_threshold(ax, fit.threshold, symbol, color)
     style.legend(ax, "lower left")
     return ax
-
-
-def _own_label(ax: Axes, label: str | None) -> str | None:
-    """Number a fit that has no label, if it is not the first on the axes."""
-    return f"fit {style.fits_drawn(ax) + 1}" if label is None and style.fits_drawn(ax) else label
 
 
 def _draw_average(ax: Axes, fit: Any, label: str | None, color: ColorType) -> None:
@@ -181,7 +176,7 @@ def plot_preference(
         raise TypeError(f"a {fit.title} has no preference function; use plot_survival")
     ax = style.panel(ax)
     color = style.next_line(ax, color)["color"]
-    label, lowest = _own_label(ax, label), fit.min_degree - fit.offset
+    label, lowest = style.own_label(ax, label), fit.min_degree - fit.offset
     raw = curves.raw_preference(fit.received, lowest)
     curves.draw_points(ax, fit.received, *raw, lowest, "raw estimate", color)
     k = curves.curve_degrees(lowest, fit.received.degrees[-1])
@@ -201,8 +196,7 @@ def plot_preference(
         curves.draw_backdrop(ax, band.index, band["lower"], band["upper"], name)
     if fit.threshold is not None:
         curves.mark_threshold(ax, fit.threshold - fit.offset, SYMBOLS["k0"], color)
-    less = f" - {fit.offset:,}" if fit.offset else ""
-    style.label_axis(ax.xaxis, fit.degrees.label + less, "$k$ = {}")
+    style.label_k(ax, fit.degrees.label, fit.offset)
     ax.set_ylabel(r"preference $b(k)\,/\,\lambda$")
     style.legend(ax)
     return ax

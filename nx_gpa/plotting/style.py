@@ -1,6 +1,7 @@
 """The look that every plot shares: colours, scales, legends and titles."""
 
 import textwrap
+from string import ascii_lowercase
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -108,6 +109,27 @@ def label_axis(axis: Axis, name: str, template: str = "{}") -> None:
     """Label an axis with what it shows, and with whatever else earlier fits have drawn on it."""
     names = list(dict.fromkeys([*(axis.label.get_gid() or "").splitlines(), name]))
     axis.set_label_text(template.format(" or ".join(names)), gid="\n".join(names))
+
+
+def label_k(ax: Axes, degree: str, offset: int) -> None:
+    """Label the axis of k."""
+    label_axis(ax.xaxis, degree + f" - {offset:,}" * bool(offset), "$k$ = {}")
+
+
+def own_label(ax: Axes, label: str | None) -> str | None:
+    """Number a fit that has no label, if it is not the first on the axes."""
+    return f"fit {fits_drawn(ax) + 1}" if label is None and fits_drawn(ax) else label
+
+
+def lettered(panels: list[Axes], title: str | None) -> Figure:
+    """Give each of several panels its letter, and their figure any title."""
+    for letter, ax in zip(ascii_lowercase, panels if len(panels) > 1 else [], strict=False):
+        ax.set_title(f"({letter})", loc="left", fontsize="medium", fontweight="bold")
+    figure = panels[0].get_figure(root=True)
+    assert isinstance(figure, Figure)
+    if title is not None:
+        set_title(figure, title)
+    return figure
 
 
 def legend(ax: Axes, where: Any = "best", opacity: float = 1) -> None:

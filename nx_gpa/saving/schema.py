@@ -92,16 +92,19 @@ class Posterior(Schema):
     seed: Count
     settings: dict[str, Any]
 
+    def _parameters(self) -> dict[str, tuple[float, float]]:
+        return self.ranges
+
     @model_validator(mode="after")
     def _has_every_parameter(self) -> Self:
-        names = self.ranges.keys()
+        names = self._parameters().keys()
         for part in (self.draws, self.diagnostics.r_hat, self.diagnostics.ess):
             _require(part.keys() == names, f"the parameters must be {', '.join(names)}")
         _require(self.estimate.keys() >= names, f"the estimate must have {', '.join(names)}")
         shapes = {draws.shape for draws in self.draws.values()}
         _require(len(shapes) == 1, "every parameter must have as many draws")
         _require(math.prod(*shapes) == self.diagnostics.draws, "some draws are missing")
-        for name, (least, most) in self.ranges.items():
+        for name, (least, most) in self._parameters().items():
             values = np.append(self.draws[name], self.estimate[name])
             _require(least <= values.min() and values.max() <= most, f"{name} is out of range")
         return self
@@ -154,8 +157,65 @@ class SmoothFit(PreferenceFit):
     smooth_survival: Survival
 
 
+def _labels(nodes: Any) -> Any:
+    """Return labels as integers, or as a list that JSON can hold, in which a list is a tuple."""
+
+    def label(node: Any) -> Any:
+        if isinstance(node, list | tuple):
+            return tuple(map(label, node))
+        node = node.item() if isinstance(node, np.generic) else node
+        _require(
+            isinstance(node, str | int | float),
+            f"cannot hold the label {node!r}; name the nodes by numbers or text",
+        )
+        return node
+
+    is_plain = nodes is None or getattr(nodes, "dtype", np.dtype(object)).kind in "iu"
+    return nodes if is_plain else list(map(label, nodes))
+
+
+class HistoryFit(Posterior):
+    ranges = {"alpha": _FINITE, "epsilon": _POSITIVE}
+
+    families: Annotated[dict[Formula | Literal["smooth"], Probability], Field(min_length=1)]  # type: ignore[assignment]
+    effects: tuple[Literal["age", "idle", "fitness"], ...]
+    n_events: Count
+    degrees: Counts
+    offset: Degree
+    notes: tuple[Text, ...]
+    origin: Number | Text
+    rungs: Annotated[tuple[tuple[Text, Number, Number, Number, Number], ...], Field(min_length=1)]
+    curves: dict[str, Table]
+    lifts: dict[str, Number]
+    tallies: dict[Literal["degree", "age", "period"], Table]
+    nodes: Annotated[Any, AfterValidator(_labels)]
+    fitness_posteriors: Table | None
+
+    def _parameters(self) -> dict[str, tuple[float, float]]:
+        more = ["k0", "beta"] * ("power-linear" in self.families)
+        more += ["fitness_shape"] * ("fitness" in self.effects)
+        return self.ranges | dict.fromkeys(more, _POSITIVE)
+
+    @model_validator(mode="after")
+    def _has_every_factor(self) -> Self:
+        factors = {"degree", *self.effects}
+        _require(
+            self.lifts.keys() == factors == {*self.curves, *factors & {"fitness"}},
+            "a factor is missing",
+        )
+        shapes = [len(table) for table in (*self.curves.values(), *self.tallies.values())]
+        _require(shapes == [5] * len(self.curves) + [3] * 3, "a table lacks some rows")
+        if "fitness" in self.effects:
+            shape = getattr(self.fitness_posteriors, "shape", None)
+            _require(
+                self.nodes is not None and shape == (2, len(self.nodes)), "a fitness is missing"
+            )
+        return self
+
+
 SCHEMAS: dict[str, type[Posterior]] = {
     "gpa": PreferenceFit,
     "gpa-smooth": SmoothFit,
+    "history": HistoryFit,
     "zipf-igp": ZipfIGPFit,
 }

@@ -1,30 +1,33 @@
 """The choice of a reader for a file."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.data.files.archives import DAMAGED_ARCHIVE, open_member
 from nx_gpa.data.files.graph_formats import graph_format, read_graph_file, refuse_binary_format
 from nx_gpa.data.files.sheets import read_parquet, sheet_as_csv
 from nx_gpa.data.files.text import DAMAGED, Block, Blocks, read_blocks, unpacked
 from nx_gpa.data.files.text_table import text_table
-from nx_gpa.data.numbered import NumberedEdges
 from nx_gpa.data.options import Reading
 from nx_gpa.data.tables.frames import FrameTable
 from nx_gpa.data.tables.rules import read_table
+from nx_gpa.data.tables.table import Table
 from nx_gpa.support.messages import refusal
 
+Interpret = Callable[[Table, Reading], Any]
 
-def read_file(path: str | os.PathLike[str], options: Reading) -> NumberedEdges | DegreeCounts:
-    """Return the edges or the degrees in a file. An error starts with the file's name."""
+
+def read_file(
+    path: str | os.PathLike[str], options: Reading, interpret: Interpret = read_table
+) -> Any:
+    """Return a graph file's edges, or what `interpret` makes of a table. Errors name the file."""
     try:
         with open_member(Path(path)) as (name, file):
-            found = _read(name, file, options)
+            found = _read(name, file, options, interpret)
     except (ValueError, *DAMAGED, *DAMAGED_ARCHIVE) as error:
         if getattr(error, "errno", None):  # The system's own errors stay as they are.
             raise
@@ -32,14 +35,14 @@ def read_file(path: str | os.PathLike[str], options: Reading) -> NumberedEdges |
         raise refusal(f"{path}: ", error, cure) from None
     holder = "folder" if Path(path).expanduser().is_dir() else "archive"
     taken = [f"took {name} from the {holder}"] * (name != Path(path).name)
-    return replace(found, notes=(*taken, *found.notes))
+    return replace(found, notes=(*taken, *found.notes)) if hasattr(found, "notes") else found
 
 
-def _read(name: str, file: IO[bytes], options: Reading) -> NumberedEdges | DegreeCounts:
+def _read(name: str, file: IO[bytes], options: Reading, interpret: Interpret) -> Any:
     refuse_binary_format(name)
     ending, notes = Path(name).suffix.lower(), list[str]()
     if ending in (".parquet", ".pq"):
-        return read_table(FrameTable.of(read_parquet(file)), options)
+        return interpret(FrameTable.of(read_parquet(file)), options)
     if ending in (".xlsx", ".xlsm"):
         file, notes = sheet_as_csv(file)
         options = replace(options, sep=",", encoding=None)
@@ -52,7 +55,7 @@ def _read(name: str, file: IO[bytes], options: Reading) -> NumberedEdges | Degre
         blocks, options = partial(_with_tabs, blocks, options.sep), replace(options, sep="\t")
     table = text_table(blocks, name, options)
     table.notes += notes
-    return read_table(table, options)
+    return interpret(table, options)
 
 
 def _with_tabs(blocks: Blocks, separator: str) -> Iterator[Block]:

@@ -1,0 +1,166 @@
+"""Edges with their times and nodes with their births, from anything that holds them."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from nx_gpa.data.cells import shown
+from nx_gpa.data.direction import plural
+from nx_gpa.data.files.reader import read_file
+from nx_gpa.data.ids import as_objects, node_key, object_array
+from nx_gpa.data.kinds import is_instance
+from nx_gpa.data.numbered import SIDE_ATTRIBUTES, NumberedEdges, marked_sides
+from nx_gpa.data.options import Reading
+from nx_gpa.data.readers import read_edges
+from nx_gpa.data.tables.names import names_time
+from nx_gpa.data.tables.roles import filled_columns
+from nx_gpa.data.tables.table import Table
+from nx_gpa.data.times import parse_times
+from nx_gpa.support.messages import Option, refusal
+
+ORDER = "order"
+
+
+def dated_edges(
+    data: Any, time: Any, births: Any, reading: dict[str, Any]
+) -> tuple[NumberedEdges, np.ndarray | None]:
+    """Return the edges, with times unless births must give those, and each node's birth if known.
+
+    Nodes that only `births` names are added.
+    """
+    by_order = isinstance(births, str) and births == ORDER
+    if by_order and time is not None:
+        raise refusal(
+            Option("births", ORDER), " gives the edges their times; leave ", Option("time"), " out"
+        )
+    wanted = False if by_order or time == ORDER else time
+    attributes: dict[str, Any] = {}
+    if is_graph := is_instance(data, "networkx", "Graph") or is_instance(data, "igraph", "Graph"):
+        edges, attributes = _graph_edges(data, wanted, births, reading)
+    else:
+        edges = read_edges(data, time=wanted, **reading).numbered
+    if time == ORDER:
+        edges = replace(edges, time=np.arange(len(edges.ends)))
+    if by_order:
+        return replace(edges, time=None), _arrival_order(edges, is_graph)
+    if births is None:
+        if edges.time is None:
+            raise refusal(
+                "the edges have no times; pass ",
+                Option("time"),
+                " for their column or attribute, ",
+                Option("time", ORDER),
+                " if the rows are in order, or ",
+                Option("births"),
+            )
+        return edges, None
+    if isinstance(births, str) and births in attributes:
+        births = dict(zip(edges.nodes.tolist(), attributes[births], strict=True))
+    elif isinstance(births, str | os.PathLike):
+        if is_graph and not os.path.exists(os.path.expanduser(births)):
+            raise refusal(
+                Option("births", births), " is neither an attribute of the nodes nor a file"
+            )
+        births = read_file(births, Reading(dayfirst=reading.get("dayfirst")), _birth_table)
+    return _with_births(edges, births, reading.get("dayfirst"))
+
+
+def _graph_edges(
+    graph: Any, time: Any, births: Any, reading: dict[str, Any]
+) -> tuple[NumberedEdges, dict[str, Any]]:
+    """Return a graph's edges, and those attributes of its nodes that may matter."""
+    if unused := reading.keys() - {"directed", "dayfirst"}:
+        raise refusal(Option(min(unused)), " is for tables and files, not graphs; leave it out")
+    wanted = [*SIDE_ATTRIBUTES, *[births] * isinstance(births, str)]
+    if is_instance(graph, "igraph", "Graph"):
+        labels = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
+        pairs, names = graph.get_edgelist(), graph.es.attributes()
+        attributes = {name: graph.vs[name] for name in wanted if name in graph.vs.attributes()}
+        time = next(filter(names_time, names), False) if time is None else time
+        times = graph.es[time] if time in names else None
+    else:
+        labels, number = list(graph), {node: at for at, node in enumerate(graph)}
+        rows = list(graph.edges(data=True))
+        pairs = [(number[u], number[v]) for u, v, _ in rows]
+        held = [name for name in wanted if name != "type" or name == births]
+        held = [name for name in held if any(name in each for each in graph.nodes.values())]
+        attributes = {name: [each.get(name) for each in graph.nodes.values()] for name in held}
+        first = map(str, rows[0][2] if rows else ())
+        time = next(filter(names_time, first), False) if time is None else time
+        times = [row[2].get(time) for row in rows] if any(time in row[2] for row in rows) else None
+    if time is not False and times is None:
+        raise refusal("no edge has the attribute ", Option("time", time))
+    nodes = object_array(labels)
+    ends = np.array(pairs, np.int32).reshape(-1, 2)
+
+    def fault(row: int, problem: str) -> ValueError:
+        return refusal(f"the edge {tuple(nodes[ends[row]])} ", problem)
+
+    edges = NumberedEdges(
+        pd.Series(nodes).infer_objects().to_numpy(),
+        ends,
+        None if times is None else parse_times(pd.Series(times), fault, reading.get("dayfirst")),
+        graph.is_directed(),
+        reading.get("directed", graph.is_directed()),
+    )
+    marks = next((attributes[name] for name in SIDE_ATTRIBUTES if name in attributes), None)
+    sides = None if marks is None else marked_sides(marks)
+    return edges if sides is None else edges.with_sides(sides), attributes
+
+
+def _arrival_order(edges: NumberedEdges, is_graph: bool) -> np.ndarray:
+    """Return each node's place: in the graph, among numbers, or else as the rows first name it."""
+    order = np.arange(len(edges.nodes))
+    if not is_graph and edges.nodes.dtype.kind not in "iu":
+        seen = pd.unique(np.append(edges.ends[:, ::-1], order))
+        order[seen] = np.arange(len(seen))
+    return order
+
+
+def _birth_table(table: Table, options: Reading) -> pd.Series:
+    places = filled_columns(table)
+    if len(places) > 2:
+        times = [at for at in places[1:] if names_time(table.name(at))]
+        places = [places[0], *times[:1]] if times else places
+    if len(places) != 2:
+        raise table.fault(0, f"has {len(places)} cells; births need two: a node and its time")
+    ids, values = table.read(places[:1], places[1:])
+    column = ids[places[0]]
+    births = parse_times(values[places[1]], table.fault, options.dayfirst)
+    return pd.Series(births, pd.Index(column.values(as_objects(column.labels)), object))
+
+
+def _with_births(
+    edges: NumberedEdges, births: Any, dayfirst: bool | None
+) -> tuple[NumberedEdges, np.ndarray]:
+    if not isinstance(births, Mapping | pd.Series):
+        raise TypeError(
+            "births must be a mapping or Series by node, a node attribute, a path or 'order'; "
+            f"got {type(births).__name__}"
+        )
+    named = list(births.keys())
+    cells = pd.Series(list(births.values()) if isinstance(births, Mapping) else births.array)
+    times = parse_times(cells, lambda at, why: refusal(f"node {shown(named[at])} ", why), dayfirst)
+    keys = pd.Index(object_array(list(map(node_key, named))), object, tupleize_cols=False)
+    if keys.has_duplicates:
+        raise ValueError(f"births list node {shown(keys[keys.duplicated()][0])} twice; keep one")
+    rows = keys.get_indexer(object_array(list(map(node_key, edges.nodes.tolist()))))
+    if (missing := rows < 0).any():
+        raise refusal(
+            f"births lack {plural(int(missing.sum()), 'node')}, such as "
+            f"{shown(edges.nodes[missing][0])}; add them, or leave ",
+            Option("births"),
+            " out",
+        )
+    if edges.time is not None and (edges.time.dtype.kind == "M") != (times.dtype.kind == "M"):
+        raise ValueError("the births and the edges' times must both be dates, or both numbers")
+    others = np.setdiff1d(np.arange(len(keys)), rows) if edges.second_side is None else rows[:0]
+    if len(others):
+        nodes = pd.Series(np.append(edges.nodes.astype(object), keys[others])).infer_objects()
+        note = f"added {plural(len(others), 'node')} with a birth but no edges"
+        edges = replace(edges, nodes=nodes.to_numpy()).noting(note)
+    return edges, times[np.append(rows, others)]

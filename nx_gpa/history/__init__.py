@@ -1,0 +1,1 @@
+"""The rule that grew a network, measured from its dated edges."""

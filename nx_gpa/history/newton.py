@@ -1,0 +1,138 @@
+"""The posterior under one set of effects.
+
+A pass over the events is dear, so each gives a quadratic. The smoothness of the curves and the
+formula for b are fitted to that, and the next pass is made at the result.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from nx_gpa.history.likelihood import Evaluation, HistoryLikelihood, Quadratic
+from nx_gpa.history.priors import LOG_SHAPE_MEAN, HistoryPrior
+from nx_gpa.history.rules import DegreeQuadratic, Formula
+from nx_gpa.inference.laplace import Gaussian, LaplacePosterior, integrate
+from nx_gpa.model.discrete import Floats
+from nx_gpa.support.progress import Progress
+
+_MOST_PASSES = 60
+# The search ends when a step would gain less than this, which is a third of a standard error. The
+# posterior is read from the quadratic, so it includes that step.
+_LEAST_GAIN = 0.05
+# Beyond this many events the quadratic holds for longer steps, so that gain grows as their root.
+_MANY_EVENTS = 20_000
+# No logarithm of a weight moves further in one step, and that of the fitnesses' shape half as far.
+_LONGEST_STEP = 2.5
+_MOST_HALVINGS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The last pass, the posterior that its quadratic gives, and the closest formula."""
+
+    likelihood: HistoryLikelihood
+    formula: Formula
+    evaluation: Evaluation
+    expected_gains: Floats
+    gains: Floats
+    posterior: LaplacePosterior
+    of_degree: DegreeQuadratic
+    rule: Floats
+    converged: bool
+
+    @classmethod
+    def find(
+        cls, likelihood: HistoryLikelihood, family: str, near: Self | None, progress: Progress
+    ) -> Self:
+        """Climb from b(k) = k + 1, or from the solution under other effects."""
+        formula = Formula(family, likelihood.grids.k)
+        prior, rule = HistoryPrior(likelihood, formula), near.rule if near else formula.mean
+        here = likelihood.evaluate(*_start(likelihood, near))
+        place = tuple(len(each.values) // 2 for each in prior.hyperparameters)
+        degree, converged = likelihood.parts["degree"], False
+        least_gain = _LEAST_GAIN * max(likelihood.events.n_events / _MANY_EVENTS, 1) ** 0.5
+        for _ in range(_MOST_PASSES):
+            quadratic = likelihood.expand(here)
+            values = [
+                each.values[at] for each, at in zip(prior.hyperparameters, place, strict=True)
+            ]
+            of_degree = _of_degree(quadratic, prior(*values), degree.stop)
+            rule = formula.best(of_degree, rule)
+            prior.move_to(rule)
+            posterior = integrate(quadratic, prior, prior.hyperparameters, here.point, [place])
+            likeliest = posterior.hyperparameters[posterior.shares.argmax()]
+            place = tuple(
+                int(np.searchsorted(each.values, value))
+                for each, value in zip(prior.hyperparameters, likeliest, strict=True)
+            )
+            step = posterior.centre - here.point
+            progress.advance(0)
+            converged = step @ quadratic.curvature @ step / 2 + quadratic.slack < least_gain
+            if converged or not (there := _advance(likelihood, here, quadratic, step)):
+                break
+            here = there
+        return cls(
+            likelihood,
+            formula,
+            here,
+            quadratic.expected_gains,
+            quadratic.gains,
+            posterior,
+            of_degree,
+            rule,
+            converged,
+        )
+
+
+def _start(likelihood: HistoryLikelihood, near: Solution | None) -> tuple[Floats, Floats]:
+    point, log_fitness = np.zeros(likelihood.size), np.zeros(len(likelihood.gained))
+    point[likelihood.parts["degree"]] = np.log1p(likelihood.grids.k)
+    known = near.likelihood.parts if near else {}
+    for name in known.keys() & likelihood.parts.keys():
+        assert near
+        point[likelihood.parts[name]] = near.evaluation.point[known[name]]
+    if "fitness" in likelihood.effects and near and "fitness" in known:
+        log_fitness = near.evaluation.log_fitness
+    elif "fitness" in likelihood.effects:
+        point[-1], shape = LOG_SHAPE_MEAN, np.exp(LOG_SHAPE_MEAN)
+        if near:
+            log_fitness = np.log(
+                (shape + likelihood.gained) / (shape + np.maximum(near.expected_gains, 0))
+            )
+    return point, log_fitness
+
+
+def _of_degree(quadratic: Quadratic, prior: Gaussian, size: int) -> DegreeQuadratic:
+    """Integrate out all but log b."""
+    ours, rest = slice(size), slice(size, None)
+    curvature, covariance = quadratic.curvature, prior.covariance[rest, rest]
+    to_mean = prior.mean[rest] - quadratic.point[rest]
+    gradient = quadratic.gradient - curvature[:, rest] @ to_mean
+    system = np.eye(len(covariance)) + covariance @ curvature[rest, rest]
+    pull = curvature[ours, rest] @ np.linalg.solve(system, covariance)
+    return DegreeQuadratic(
+        quadratic.point[ours],
+        gradient[ours] - pull @ gradient[rest],
+        curvature[ours, ours] - pull @ curvature[rest, ours],
+    )
+
+
+def _advance(
+    likelihood: HistoryLikelihood, here: Evaluation, quadratic: Quadratic, step: Floats
+) -> Evaluation | None:
+    """Take as much of a step as the quadratic can be trusted for."""
+    reaches = [np.ptp(step[part]) / 2 for part in likelihood.parts.values()]
+    reaches.append(2 * abs(step[-1]) * ("fitness" in likelihood.effects))
+    step = step * min(1, _LONGEST_STEP / max(*reaches, 1e-9))
+    change = np.clip(
+        quadratic.fitness_after(step) - here.log_fitness, -_LONGEST_STEP, _LONGEST_STEP
+    )
+    bend = step @ quadratic.curvature @ step
+    for length in 0.5 ** np.arange(_MOST_HALVINGS):
+        there = likelihood.evaluate(here.point + length * step, here.log_fitness + length * change)
+        # The posterior rises if the likelihood falls short of its tangent by less than it promised.
+        tangent = length * (quadratic.gradient @ step + 2 * quadratic.slack)
+        if here.value + tangent - there.value < length * (bend + 2 * quadratic.slack) + _LEAST_GAIN:
+            return there
+    return None
