@@ -19,9 +19,9 @@ _MOST_ERRORS = 3.5
 # On many events every model is rejected, so it counts as close if no row is surely this far out.
 _CLOSE_RATIO = 1.1
 _WHERE = {
-    "degree": "nodes with k from {}",
-    "age": "nodes of age from {}",
-    "period": "the larger nodes in the period from {}",
+    "degree": "the group of nodes with k from {}",
+    "age": "the group of nodes from age {}",
+    "period": "the larger nodes in the period that starts at {}",
 }
 
 

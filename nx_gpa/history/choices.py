@@ -17,8 +17,9 @@ from nx_gpa.support.jit import helper, kernel
 Indices = NDArray[np.int32]
 
 # Links from earlier steps are ruled out only for nodes with this share of all gains, hubs first,
-# and only up to so many for each event. The others hold too little of the weight to matter.
-_LEAST_HUB_SHARE, _MOST_PER_EVENT = 3e-4, 10
+# as the others hold too little of the weight to matter. Past the first two million, which cover a
+# small dense graph whole, there are at most so many for each event.
+_LEAST_HUB_SHARE, _ALWAYS_AFFORDED, _MOST_PER_EVENT = 3e-4, 2_000_000, 10
 # Where no target has more than this of the rest's weight over the number of targets, the first
 # term of a series is good to 1 part in 2,000.
 _SLIGHT = 0.1
@@ -106,7 +107,7 @@ def _ruled_out(
     hubs_first = np.argsort(-gains, kind="stable")
     is_affordable = np.empty(n_nodes, bool)
     costs = np.bincount(gainer[links], sizes, n_nodes)[hubs_first].cumsum()
-    is_affordable[hubs_first] = costs <= _MOST_PER_EVENT * len(gainer)
+    is_affordable[hubs_first] = costs <= max(_MOST_PER_EVENT * len(gainer), _ALWAYS_AFFORDED)
     sizes *= is_affordable[gainer[links]]
     later = by_owner[np.arange(sizes.sum()) + (first - sizes.cumsum() + sizes).repeat(sizes)]
     choices = np.append(np.arange(len(owner), dtype=np.int32), later)

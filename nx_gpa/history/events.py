@@ -22,6 +22,7 @@ from nx_gpa.snapshot.data import arrival_degree
 from nx_gpa.support.messages import Message, Option, refusal
 
 LEAST_EVENTS = 100
+_MOST_NEWCOMERS = 0.5
 Indices = NDArray[np.int32]
 
 
@@ -80,6 +81,8 @@ def find_events(
     directed, degree, notes = _direction(edges, degree)
     origin, time, birth = _elapsed(edges, births, directed)
     ends, time = _first_in_order(edges.ends, time, directed, multigraph, notes)
+    if birth is None and not directed:
+        time = _with_opening_runs_joined(ends, time, len(edges.nodes), notes)
     if birth is None:
         birth = np.full(len(edges.nodes), np.inf)
         birth[ends[::-1].ravel()] = time[::-1].repeat(2)
@@ -203,6 +206,24 @@ def _first_in_order(
                 repeats.any()
             )
     return (ends, time) if kept.all() else (ends[kept], time[kept])
+
+
+def _with_opening_runs_joined(
+    ends: Indices, time: Floats, n_nodes: int, notes: list[str]
+) -> Floats:
+    """If most nodes arrive with a run of edges, give each run one time.
+
+    A newcomer makes those edges itself. As gains, they would pass for a huge appeal of the young.
+    """
+    rows, first_row = np.arange(len(ends)), np.full(n_nodes, len(ends))
+    first_row[ends[::-1].ravel()] = rows[::-1].repeat(2)
+    opened = first_row[ends].max(1)
+    run_start = np.maximum.accumulate(rows * (np.diff(opened, prepend=-1) != 0))
+    is_late = (run_start == opened) & (time > time[opened])
+    if len(np.unique(opened[is_late])) < _MOST_NEWCOMERS * (first_row < len(ends)).sum():
+        return time
+    notes.append("most nodes arrive with a run of edges, so each such run was given one time")
+    return np.where(is_late, time[opened], time)
 
 
 def _non_event_notes(time: Floats, birth: Floats, degree: str) -> list[str]:

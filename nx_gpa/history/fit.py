@@ -121,7 +121,11 @@ def fit_history(
     }
     with Progress(progress, "Fitting") as bar, single_threaded_blas():
         find = partial(
-            find_events, *dated_edges(data, time, births, reading), degree, offset, multigraph
+            find_events,
+            *dated_edges(data, time, births, reading, degree),
+            degree,
+            offset,
+            multigraph,
         )
         solution, rungs, events = _solve(find, family, wanted, seed, bar)
         settings = {"effects": "auto" if wanted is None else list(wanted), "draws": draws}
@@ -186,7 +190,8 @@ def _result(
         named, estimate = chains.draws, chains.estimate
         logs["degree"] = formula.log_b_of({name: each.ravel() for name, each in named.items()})
     else:
-        rules = rule + (logs["degree"] - closest) @ formula.projection(solution.of_degree, rule).T
+        changes = logs["degree"] - solution.posterior.centre[likelihood.parts["degree"]]
+        rules = rule + changes @ formula.projection(solution.of_degree, rule).T
         named = formula.parameters(np.clip(rules, -_MOST_LOG, _MOST_LOG))
         estimate = {name: float(np.median(each)) for name, each in named.items()}
     if "fitness" in logs:

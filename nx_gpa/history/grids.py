@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from nx_gpa.history.events import Events, Indices
+from nx_gpa.inference.posterior import evenly_spaced
 from nx_gpa.model.discrete import Floats
 
 # Between knots this far apart, log(k^alpha + epsilon) is straight in log(k + 1) to 1 part in 500.
@@ -19,7 +20,7 @@ _IDLE_RATIO, _MOST_IDLE_BINS = 2.0, 20
 # The curves are level below these shares of the events.
 _YOUNGEST, _LEAST_IDLE = 0.002, 0.01
 # No knot is nearer to 0 than this share of the whole span, where sums of slopes would lose digits.
-_FINEST = 1e-7
+_FINEST = 1e-10
 # Periods with equal numbers of events stand in for the steps in the curvature, which is all that
 # they touch. The likelihood and its gradient are exact.
 _PERIODS = 24
@@ -70,8 +71,17 @@ def _geometric(values: Floats, share: float, span: float, ratio: float, most: in
     some = values[:: len(values) // _QUANTILE_SAMPLE + 1]
     least = max(float(np.quantile(some, share, method="lower")), _FINEST * span)
     span = max(span, 2 * least)
-    count = min(math.ceil(math.log(span / least) / math.log(ratio)) + 1, most)
-    places, unit = np.geomspace(least, span, count), some.min()
+    places, unit = (
+        np.geomspace(least, span, math.ceil(math.log(span / least, ratio)) + 1),
+        some.min(),
+    )
+    # A stray time can open a long gap, which must not use up the places.
+    nearby = np.convolve(
+        np.bincount(np.searchsorted(places, some), minlength=len(places) + 1), np.ones(4)
+    )
+    is_needed = nearby[2 : len(places) + 2] > 0
+    is_needed[[0, -1]] = True
+    places = evenly_spaced(places[is_needed], min(most, int(is_needed.sum())))
     if np.allclose(some / unit, np.round(some / unit), 0, 1e-6):  # Such as whole years.
         return np.unique(np.round(places / unit)) * unit
     return places

@@ -12,6 +12,8 @@ FAMILIES = ("smooth", "power", "linear", "power-linear")
 # log epsilon, log k0, and the log of beta over b(k0) / k0. The prior on k0 is set by the data.
 _ALPHA, _LOG_EPSILON, _LOG_SLOPE = (0.8, 1.0), (0.0, 2.0), (0.0, 1.5)
 _K0_STARTS = 8
+# Each knot counts for this much of an event, so that the prior shows where the data say nothing.
+_LEAST_WEIGHT = 1e-4
 _NUDGE, _MOST_STEPS, _LEAST_GAIN = 1e-4, 40, 1e-4
 
 
@@ -82,7 +84,7 @@ class Formula:
     def projection(self, likelihood: DegreeQuadratic, point: Floats) -> Floats:
         """Return the matrix from a small change in log b to the closest change in the rule."""
         slopes = self.tangent(point)[1]
-        pull = slopes.T @ likelihood.curvature
+        pull = slopes.T @ (likelihood.curvature + _LEAST_WEIGHT * np.eye(len(slopes)))
         return np.linalg.solve(pull @ slopes + 1e-9 * np.eye(len(point)), pull).astype(float)
 
     def _climb(self, likelihood: DegreeQuadratic, point: Floats) -> tuple[float, Floats]:

@@ -32,8 +32,11 @@ def history_report(fit: Any) -> Report:
     ladder, names = fit.ladder, [name for name in fit.draws if name != "fitness_shape"]
     names = names[1:] if fit.family == "linear" else names
     answer = [_drivers(fit), _exponents(fit)]
-    if ladder["slope"][label(fit.effects)] < _FLAT_SLOPE:
-        answer.append("With these effects, b hardly rises with k, so alpha says little.")
+    if (slope := ladder["slope"][label(fit.effects)]) < _FLAT_SLOPE:
+        trend = "falls with k" if slope < -_FLAT_SLOPE else "hardly changes with k"
+        answer.append(
+            f"But alpha says little here, as b {trend}: its slope on log axes is {slope:.2f}."
+        )
     if complaint := fit.diagnostics.complaint:
         answer.insert(0, f"NOT CONVERGED: {complaint}.")
     details = {

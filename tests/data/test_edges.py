@@ -119,6 +119,7 @@ def test_unclear_times_name_their_line(saved, times, message):
     [
         "from,to,day,timestamp\n1,2,15,2020-01-15 15:00\n",
         "from,to,time,date\n1,2,3:00 PM,2020-01-15\n",
+        "who,whom,seen\na,b,2020-01-15 15:00\n",
         "1 2 1/15/2020 03:00:00 PM\n",
         "from,to,when\n1,2,2020-01-15 17:00:00 GMT+2\n",
     ],

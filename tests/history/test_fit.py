@@ -170,6 +170,32 @@ def test_only_one_side_of_a_bipartite_network_is_at_risk():
     assert second.ladder["slope"].iloc[0] > 0.8 and abs(first.ladder["slope"].iloc[0]) < 0.1
 
 
+def test_births_add_nodes_with_no_edges_to_the_side_that_gains():
+    users = [f"u{source}" for source in EDGES[:, 0]]
+    edges = nx_gpa.Edges(users, EDGES[:, 1], EDGES[:, 0], bipartite=True)
+    fit = fit_history(edges, births=dict(enumerate(range(1000))), **ALONE)
+    assert fit.degrees.n_nodes == 1000 and holds(fit, "alpha", 1)
+    with pytest.raises(ValueError, match="side is unknown"):
+        fit_history(edges, births=dict.fromkeys([*users, *range(1000)], 0))
+
+
+def test_a_newcomers_own_edges_are_no_gains():
+    fit = fit_history(EDGES, time="order", seed=1)
+    assert fit.effects == () and holds(fit, "alpha", 1) and "run of edges" in fit.notes[-2]
+
+
+def test_a_stray_time_does_not_coarsen_the_curves():
+    edges = grow(N, 5, lambda k: k + 1, np.random.default_rng(0), lambda age: 1 / age)[0]
+    edges, times = np.vstack([[-1, -2], edges]), np.append(0, edges[:, 0] + 1.6e9)
+    fit = fit_history(nx_gpa.Edges(*edges.T, times, directed=True), seed=1)
+    assert fit.effects == ("age",) and holds(fit, "alpha", 1)
+
+
+def test_where_the_data_say_nothing_the_interval_is_the_priors():
+    _, lower, upper = fit_history(FRAME, directed=True, offset=1000, **ALONE).interval("alpha")
+    assert upper - lower == pytest.approx(3.92, rel=0.15)
+
+
 def test_the_edges_that_are_no_event_are_counted():
     births = dict(enumerate(np.maximum(np.arange(1000), 3))) | {4: 500, "alone": 7}
     rows = pd.concat([FRAME, FRAME.tail(2), FRAME.tail(1).assign(target=999)])
@@ -197,6 +223,7 @@ def test_the_edges_that_are_no_event_are_counted():
         (FRAME, {"births": dict.fromkeys(range(1000), "2020-01-01")}, "both be dates"),
         (FRAME, {"births": "order", "time": "time"}, "leave time out"),
         (nx.path_graph(5), {"births": "born"}, "neither an attribute"),
+        (EDGES * 7919 % 1000, {"births": "order", "directed": True}, "point to a later one"),
         (FRAME, {"effects": ["aging"]}, "some of age, idle, fitness"),
         (FRAME, {"family": "uniform"}, "family must be one of"),
         (FRAME, {"directed": False, "degree": "in"}, "no in-degree"),

@@ -9,6 +9,7 @@ from nx_gpa.data.cells import NUMBER, is_number
 from nx_gpa.data.options import BLANKS, Reading
 from nx_gpa.data.tables.names import find_roles, name_two_ends, plain
 from nx_gpa.data.tables.table import OPENING_ROWS
+from nx_gpa.data.times import DATE
 
 # A spreadsheet's #N/A or #REF! is a bad cell, not a comment.
 SHEET_ERROR = r"(?:N/A|(?:DIV/0|REF|VALUE|NUM|NULL|NAME)[!?])"
@@ -71,7 +72,7 @@ def find_header(rows: list[list[str]], separator: str, options: Reading) -> tupl
     if not isinstance(options.header, bool | None):
         return int(options.header) + 1, True
     lower, width = rows[len(rows) // 2 :], usual_width(rows)
-    numbers = Counter(at for row in lower for at, cell in enumerate(row) if is_number(cell))
+    numbers = Counter(at for row in lower for at, cell in enumerate(row) if _is_value(cell))
     numeric = [at for at in numbers if 2 * numbers[at] > len(lower)]
     above = takewhile(lambda row: _is_title(row, numeric, width), rows[:-1][:_MOST_TITLES])
     titles = len(list(above))
@@ -108,10 +109,14 @@ def names_columns(row: list[str], below: list[list[str]], separator: str, option
     return has_numbers and len(row) >= min(widest, 2)
 
 
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or bool(DATE.match(cell))
+
+
 def _is_title(row: list[str], numeric: list[int], width: int) -> bool:
-    """Return whether a row has words where the rows below have numbers, or is one lone cell."""
+    """Return whether a row has words where the rows below have values, or is one lone cell."""
     cells = [row[at] for at in numeric if at < len(row)]
-    if any(is_number(cell) or plain(cell) in _MISSING for cell in cells):
+    if any(_is_value(cell) or plain(cell) in _MISSING for cell in cells):
         return False
     return any(cells) or len(row) < min(width, 2)
 
