@@ -60,13 +60,7 @@ def sample(
 def _run(
     target: Target, earlier: list[_Run], length: int, effort: int, rng: np.random.Generator
 ) -> _Run:
-    proposal = warm_up(target, rng, effort)
-    proposers = [each.proposal.mixture for each in earlier] + [proposal.mixture]
-    mixtures = [each for each in proposers if isinstance(each, Mixture)]
-    if earlier and len(mixtures) > 1 and target.dimension:
-        # A mode that any earlier warm-up found must not be lost again.
-        known = mixtures[0].blended(mixtures[-2], 0.5)
-        proposal = adapt(target, mixtures[-1].blended(known, 0.5), rng, effort)
+    proposal = _proposal(target, earlier, effort, rng)
     # Short chains are cheap, and need nearly independent draws to pass the same test of R-hat.
     thinning = math.ceil(effort * min(1.2 / proposal.trial.efficiency, _MOST_THINNING))
     thinning *= math.ceil(1000 / length)
@@ -82,6 +76,27 @@ def _run(
     return _Run(
         proposal, offered.points[visited], offered.log_posterior[visited], offered.log_evidence
     )
+
+
+def _proposal(
+    target: Target, earlier: list[_Run], effort: int, rng: np.random.Generator
+) -> Proposal:
+    if effort == 2 and target.approximation():
+        # Its modes are known, so the chains stuck in some thin tail. Their points show where.
+        points = np.concatenate([run.points for run in earlier], axis=None).reshape(
+            -1, target.dimension
+        )
+        return adapt(
+            target, Mixture.fit(points, np.ones(len(points)), target.dimension, rng), rng, 1
+        )
+    proposal = warm_up(target, rng, effort)
+    proposers = [each.proposal.mixture for each in earlier] + [proposal.mixture]
+    mixtures = [each for each in proposers if isinstance(each, Mixture)]
+    if earlier and len(mixtures) > 1 and target.dimension:
+        # A mode that any earlier warm-up found must not be lost again.
+        known = mixtures[0].blended(mixtures[-2], 0.5)
+        proposal = adapt(target, mixtures[-1].blended(known, 0.5), rng, effort)
+    return proposal
 
 
 def _chain(offered: Sample, first: int, steps: int, rng: np.random.Generator) -> list[int]:
