@@ -78,7 +78,7 @@ def find_choices(
                 np.append(node, other_node[at_risk]),
                 np.append(choice, other_choice[at_risk]),
             )
-            order = np.argsort(node.astype(np.int64) << 32 | choice, kind="stable")
+            order = np.argsort(node.astype(np.int64) << 32 | choice)
             node, choice, chosen = node[order], choice[order], order < len(chosen)
     marks = Marks(_starts(node, len(birth_seen)), step[choice], chosen)
     by_choice = (

@@ -98,7 +98,8 @@ class HistoryLikelihood:
         work = lives.gains_from + marks.start + _NODE_COST * np.arange(len(marks.start))
         cuts = np.searchsorted(work, np.arange(0, work[-1], _BLOCK))
         self._blocks = list(pairwise(np.unique([*cuts, len(lives.birth)]).tolist()))
-        self.gained = np.diff(np.append(0, marks.is_event.cumsum())[marks.start])
+        self._event_marks = np.flatnonzero(marks.is_event)
+        self.gained = np.diff(np.searchsorted(self._event_marks, marks.start))
         self._gained_tally = np.unique(self.gained, return_counts=True)
 
     def evaluate(self, point: Floats, log_fitness: Floats) -> Evaluation:
@@ -125,7 +126,7 @@ class HistoryLikelihood:
         value = sum(
             _run([partial(score_choices, choices, *span, *arrays) for span in pairwise(cuts)])
         )
-        value += float(np.log(weight) @ is_event)
+        value += float(np.log(weight.take(self._event_marks)).sum())
         if "fitness" in self.effects:
             value += self._fitness_terms(np.exp(point[-1]), log_fitness)[0]
         running = np.zeros((len(clock) + 1, 2))
