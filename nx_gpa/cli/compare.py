@@ -8,7 +8,7 @@ import click
 import nx_gpa
 from nx_gpa.cli.formats import check_format, csv_text, json_text, records
 from nx_gpa.cli.messages import as_flag, with_flags
-from nx_gpa.cli.options import analysis_options, given
+from nx_gpa.cli.options import analysis_options, given, input_files
 from nx_gpa.cli.outputs import Outputs
 
 _COLUMNS = [
@@ -48,9 +48,9 @@ def compare(
     from nx_gpa.comparison.compare import checked_options
     from nx_gpa.data.options import take_reading
     from nx_gpa.support.seeds import seed_integer
-    from nx_gpa.workers import Outcome, run_each, with_folders_opened
+    from nx_gpa.workers import Outcome, run_each
 
-    paths, options = with_folders_opened(files), given(options)
+    (paths, alone), options = input_files(files), given(options)
     names = None if models is None else models.replace(",", " ").split()
     if save is not None and names is not None and "gpa" not in names:
         raise click.UsageError("--save writes the fit of the gpa model; add gpa to --models")
@@ -58,7 +58,7 @@ def compare(
     checked_options(names, options.get("min_degree", "auto"))
     progress, seed = options.pop("progress", None), seed_integer(options.pop("seed", None))
     work: Any = partial(_compared, models=names, seed=seed, **options)
-    if len(files) == 1 and paths == list(files):
+    if alone:
         counts = nx_gpa.read_degrees(files[0], **reading)
         outcomes = {files[0]: Outcome(counts, work(counts, progress=progress))}
         report = _report_on_one(files[0], outcomes[files[0]], as_json, as_csv)
@@ -67,12 +67,7 @@ def compare(
         report = _report_on_many(outcomes, seed, as_json, as_csv)
     results = {file: outcome.result for file, outcome in outcomes.items() if outcome.result}
     fits = {file: result.fits["gpa"] for file, result in results.items() if "gpa" in result.fits}
-    try:
-        click.echo(report)
-    finally:  # A closed pipe must not cost the files, nor a full disk the table.
-        outputs.write(fits, results, progress)
-    if failed := len(outcomes) - len(results):
-        raise click.ClickException(f"{failed:,} of {len(outcomes):,} files could not be compared")
+    outputs.deliver(report, fits, results, progress)
     if save is not None and len(fits) < len(results):
         raise click.ClickException(f"the gpa model could not be fitted, so {save} was not written")
 

@@ -8,7 +8,7 @@ import click
 import nx_gpa
 from nx_gpa.cli.formats import check_format, csv_text, json_text, records
 from nx_gpa.cli.messages import as_flag, with_flags
-from nx_gpa.cli.options import analysis_options, given, number
+from nx_gpa.cli.options import analysis_options, given, input_files, number
 from nx_gpa.cli.outputs import Outputs
 
 
@@ -45,21 +45,15 @@ def fit(
     """
     check_format(as_json, as_csv)
     from nx_gpa.batch import ManyFits, fit_each
-    from nx_gpa.workers import with_folders_opened
 
-    paths = with_folders_opened(files)
-    alone = len(files) == 1 and paths == list(files)
+    paths, alone = input_files(files)
     outputs, options = Outputs(paths, plot, save), given(options)
     outcomes, seed = (
         _fit_alone(files[0], options) if alone else fit_each(paths, n_jobs=n_jobs, **options)
     )
     many: Any = ManyFits.of(outcomes, seed, as_flag)
-    try:
-        click.echo(_fit_report(many, alone, as_json, as_csv))
-    finally:  # A closed pipe must not cost the files, nor a full disk the table.
-        outputs.write(many.fits, many.fits, options.get("progress"))
-    if failed := len(many.table) - len(many.fits):
-        raise click.ClickException(f"{failed:,} of {len(many.table):,} files could not be fitted")
+    report = _fit_report(many, alone, as_json, as_csv)
+    outputs.deliver(report, many.fits, many.fits, options.get("progress"))
 
 
 def _fit_report(many: Any, alone: bool, as_json: bool, as_csv: bool) -> str:

@@ -45,13 +45,11 @@ def history(
         options["effects"] = [name for name in effects.replace(",", " ").split() if name != "none"]
     fit = nx_gpa.fit_history(file, **options)
     shown = replace(fit, notes=tuple(map(with_flags, fit.notes)))
-    try:
-        if as_json:
-            click.echo(json_text({"name": click.format_filename(file)} | _record(shown)))
-        else:
-            click.echo(csv_text(fit.ladder) if as_csv else f"{shown!r}\n  seed     {fit.seed}")
-    finally:  # A closed pipe must not cost the files, nor a full disk the report.
-        outputs.write({file: fit}, {file: fit}, options.get("progress"))
+    if as_json:
+        report = json_text({"name": click.format_filename(file)} | _record(shown))
+    else:
+        report = csv_text(fit.ladder) if as_csv else f"{shown!r}\n  seed     {fit.seed}"
+    outputs.deliver(report, {file: fit}, {file: fit}, options.get("progress"))
 
 
 def _record(fit: Any) -> dict[str, Any]:

@@ -30,6 +30,14 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
+def input_files(named: tuple[str, ...]) -> tuple[list[str], bool]:
+    """Return the files that these stand for, and whether the user named just one, not a folder."""
+    from nx_gpa.workers import with_folders_opened
+
+    paths = with_folders_opened(named)
+    return paths, len(named) == 1 and paths == list(named)
+
+
 seed_option = click.option("--seed", type=int, help="Repeat a run exactly.")
 _OF_DEGREES = [
     click.option(

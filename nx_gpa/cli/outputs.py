@@ -53,11 +53,22 @@ class Outputs:
             raise click.UsageError(f"--plot must end in one of {', '.join(_FIGURES)}; got {plot}")
         self._plots, self._saves = _paths("--plot", plot, files), _paths("--save", save, files)
         check_outputs([*self._plots.values(), *self._saves.values()], files)
+        self._n_files = len(set(files))
 
-    def write(
+    def deliver(
+        self, report: str, fits: Mapping[Any, Any], drawn: Mapping[Any, Any], progress: bool | None
+    ) -> None:
+        """Print the report, save each input's fit and draw its result, and fail if any has none."""
+        try:
+            click.echo(report)
+        finally:  # A closed pipe must not cost the files, nor a full disk the report.
+            self._write(fits, drawn, progress)
+        if failed := self._n_files - len(drawn):
+            raise click.ClickException(f"{failed:,} of {self._n_files:,} files gave no result")
+
+    def _write(
         self, fits: Mapping[Any, Any], drawn: Mapping[Any, Any], progress: bool | None
     ) -> None:
-        """Save the fit of each input and draw its result, as far as that was asked for."""
         for file in self._saves.keys() & fits.keys():
             fits[file].save(self._saves[file])
         files = [file for file in drawn if file in self._plots]

@@ -30,9 +30,8 @@ class Tail(NamedTuple):
 def best_tail(degrees: Any, counts: Any, *, search: bool = True) -> Tail:
     """Fit rising positive degrees from the xmin with the least distance, or else from the first."""
     k = np.asarray(degrees, float)
-    nodes, logs = np.cumsum([counts[::-1], (counts * np.log(k))[::-1]], axis=1, dtype=float)[
-        :, ::-1
-    ]
+    from_top = np.cumsum([counts[::-1], (counts * np.log(k))[::-1]], axis=1, dtype=float)
+    nodes, logs = from_top[:, ::-1]
     nodes, mean_logs = np.ascontiguousarray(nodes), logs / nodes - np.log(k)
     candidates = min(len(k) - LEAST_DISTINCT + 1, int((nodes >= LEAST_NODES).sum())) * search
     first, gamma, distance = _search(k, nodes, mean_logs, candidates)

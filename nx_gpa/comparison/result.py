@@ -108,14 +108,9 @@ class Comparison:
         """
         from nx_gpa.plotting.comparison import Curve, ExponentBand, plot_comparison
 
+        models = self._few_models() if models is None else models
         curves = []
-        for model in (
-            self._few_models()
-            if models is None
-            else [models]
-            if isinstance(models, str)
-            else models
-        ):
+        for model in [models] if isinstance(models, str) else models:
             one_of("each model", model, self.laws)
             law = self.tail_laws.get(model) if model == "power-law" else None
             law = law or self.laws[model]

@@ -1,6 +1,6 @@
 """The table of degrees that every fit starts from."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -119,9 +119,7 @@ class DegreeCounts:
     def at_least(self, degree: int) -> Self:
         """Return the counts of the nodes that have this degree or more."""
         kept = self.degrees >= degree
-        return type(self)(
-            self.degrees[kept], self.counts[kept], degree=self.degree, directed=self.directed
-        )
+        return replace(self, degrees=self.degrees[kept], counts=self.counts[kept], notes=())
 
     def survival(self, degree: ArrayLike) -> NDArray[np.float64]:
         """Return the share of nodes whose degree is greater than `degree`."""

@@ -23,6 +23,13 @@ def choose_degree(degree: str | None, directed: bool) -> str:
     return "total"
 
 
+def between_sides(
+    stated: bool | None, asked: bool | None, degree: str | None
+) -> tuple[bool, bool | None]:
+    """Settle a bipartite network's direction: one side's degrees are the in- or out-degrees."""
+    return (True, None) if degree in ("in", "out") else (bool(stated), asked)
+
+
 def plural(number: int, noun: str) -> str:
     """Spell a count with its noun."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
@@ -31,6 +38,11 @@ def plural(number: int, noun: str) -> str:
 def loop_notes(loops: int) -> list[str]:
     """Say how many self-loops were left out, if any were."""
     return [f"left out {plural(loops, 'self-loop')}"] if loops else []
+
+
+def undirected_note(cure: Option) -> str:
+    """Say that edges were taken as undirected for want of a word, and what would direct them."""
+    return Message("no direction is stated, so read as undirected; ", cure, " directs it")
 
 
 def reciprocity_notes(reciprocity: float) -> list[str]:
@@ -90,10 +102,7 @@ class EdgeCensus:
         if self.listed_twice:
             notes.append("every pair is given both ways, so each is one undirected edge")
         elif self.declared is None and self.options.directed is None and not self.directed:
-            cure = Option("degree", "in")
-            notes.append(
-                Message("no direction is stated, so read as undirected; ", cure, " directs it")
-            )
+            notes.append(undirected_note(Option("degree", "in")))
         if not self.options.multigraph:
             notes += loop_notes(self.loops)
             kept = self.arcs if self.directed or self.listed_twice else self.pairs

@@ -11,11 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.data.direction import (
-    choose_degree,
-    loop_notes,
-    reciprocity_notes,
-)
+from nx_gpa.data.direction import choose_degree, loop_notes, reciprocity_notes
 from nx_gpa.data.numbered import SIDE_ATTRIBUTES, NumberedEdges, marked_sides
 from nx_gpa.data.options import Reading
 from nx_gpa.data.pairs import edge_counts

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.data.direction import EdgeCensus
+from nx_gpa.data.direction import EdgeCensus, between_sides
 from nx_gpa.data.numbered import NumberedEdges, side_note
 from nx_gpa.data.options import Reading
 
@@ -39,9 +39,8 @@ def count_edges(
 ) -> tuple[NDArray[np.int64], EdgeCensus]:
     """Return the degree of each node, and the census of the edges."""
     stated, asked = edges.stated, edges.asked if options.directed is None else options.directed
-    if edges.second_side is not None:  # One side's degrees are the in- or out-degrees.
-        one_side = options.degree in ("in", "out")
-        stated, asked = bool(stated) or one_side, None if one_side else asked
+    if edges.second_side is not None:
+        stated, asked = between_sides(stated, asked, options.degree)
     options = replace(options, directed=asked)
     keys, looped = _sorted_keys(edges.ends, consume)
     new_arc, new_pair = _run_starts(keys, 0), _run_starts(keys, 1)

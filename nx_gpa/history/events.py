@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.data.direction import choose_degree, loop_notes, plural
+from nx_gpa.data.direction import choose_degree, loop_notes, plural, undirected_note
 from nx_gpa.data.numbered import NumberedEdges
 from nx_gpa.data.pairs import pair_keys
 from nx_gpa.history.choices import Choices, Marks, find_choices
@@ -162,12 +162,7 @@ def _direction(edges: NumberedEdges, degree: str | None) -> tuple[bool, str, lis
         return True, degree or "in", [note]
     directed = edges.stated if edges.asked is None else edges.asked
     if directed is None and degree not in ("in", "out"):
-        cure = Option("directed", True)
-        return (
-            False,
-            "total",
-            [Message("no direction is stated, so read as undirected; ", cure, " directs it")],
-        )
+        return False, "total", [undirected_note(Option("directed", True))]
     return directed is not False, choose_degree(degree, directed is not False), []
 
 

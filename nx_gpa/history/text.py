@@ -7,7 +7,7 @@ import numpy as np
 from nx_gpa.history.ladder import label
 from nx_gpa.history.likelihood import EFFECTS
 from nx_gpa.snapshot.text import spell
-from nx_gpa.support.report import Report, format_number
+from nx_gpa.support.report import Report, format_number, listed
 
 _NAMES = {
     "degree": "degree",
@@ -54,7 +54,7 @@ def _drivers(fit: Any) -> str:
     first, *others = (_NAMES[name] for name in sorted(fit.lifts, key=fit.lifts.get, reverse=True))
     if others:
         most = f"Which node gains an edge depends most on its {first}"
-        return f"{most}, and then on its {_listed(others)}."
+        return f"{most}, and then on its {listed(others)}."
     if fit.settings["effects"] != "auto":
         return "Only degree was fitted, so b includes any effects of age, idle time and fitness."
     return "Degree alone drives this growth: there is no evidence of age, idle time or fitness."
@@ -70,7 +70,7 @@ def _exponents(fit: Any) -> str:
         else f"By degree alone, {ours}"
     ]
     if fit.effects:
-        parts.append(f"with {_listed([_NAMES[name] for name in fit.effects])}, {ours}")
+        parts.append(f"with {listed([_NAMES[name] for name in fit.effects])}, {ours}")
     if fit.effects != EFFECTS and label(EFFECTS) in alphas:
         parts.append(f"with all effects, alpha = {alphas[label(EFFECTS)]:.2f}")
     return "; ".join(parts) + "."
@@ -92,7 +92,3 @@ def _change(fit: Any, name: str) -> str:
 def _fitness(fit: Any) -> str:
     spread = fit.estimate["fitness_shape"] ** -0.5
     return f"{spell(fit, 'fitness_shape')}, so nodes differ by about {spread:.0%} of the mean"
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

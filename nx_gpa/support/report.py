@@ -3,7 +3,7 @@
 import html
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 _WIDTH = 96
@@ -60,6 +60,12 @@ def format_interval(interval: Sequence[float], most: float | None = None) -> str
     ]
     all_alike = lower == upper if most is None else lower > most
     return spelt[0] if all_alike else "{} [{}, {}]".format(*spelt)
+
+
+def listed(names: Iterable[str]) -> str:
+    """Write names as in a sentence: a, b and c."""
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _folded(text: str, indent: str) -> str:

@@ -56,7 +56,7 @@ def test_several_files_give_rows_and_a_failure_sets_the_status(folder):
     (folder / "t.txt").write_text("1 30\n2 4\n5 1\n")
     result = run(f"fit g.txt t.txt {QUICK}", 1)
     assert "1 of 2 networks fitted" in result.stdout and "pass --kind edges" in result.stdout
-    assert result.stderr == "Error: 1 of 2 files could not be fitted\n"
+    assert result.stderr == "Error: 1 of 2 files gave no result\n"
     good, bad = run_json(f"fit g.txt t.txt {QUICK}", 1)
     assert good == run_json(f"fit g.txt {QUICK}")
     assert bad["nodes"] is None and "--kind counts" in bad["error"]

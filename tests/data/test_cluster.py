@@ -30,6 +30,7 @@ def small_sample(monkeypatch):
         (EDGES.assign(src=EDGES["src"].map("{:03}".format)), {}),
         (EDGES.set_axis(["userId", "movieId"], axis=1), {"degree": "in"}),
         (EDGES.assign(dst=EDGES["dst"] - 1), {"directed": True}),
+        (EDGES.assign(dst=EDGES["dst"] - 1.0), {"directed": True}),
         (EDGES.assign(third=EDGES["dst"] // 2), {"source": "third", "target": "src"}),
     ],
 )

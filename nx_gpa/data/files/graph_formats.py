@@ -49,7 +49,7 @@ _NOT_READ = {
     "METIS": ("metis", "(?!)"),
     "an adjacency list": ("adjlist|adjacencylist", r"#.*\n# GMT .*\n#.*\n"),
 }
-_INTEGER = re.compile(r"0|-?[1-9]\d{0,17}")
+_WITHIN_INT64 = re.compile(r"0|-?[1-9]\d{0,17}")
 _BINARY = re.compile(
     r"\.(xls|ods|npy|npz|pkl|g?pickle|mat|rds|rdata|feather|h5|7z|rar|zst|gt)$", re.I
 )
@@ -156,6 +156,6 @@ def _labels(graph: Structure) -> np.ndarray:
     labels = [graph.labels.get(node, "") for node in range(graph.n_nodes)]
     if len(set(labels) - {""}) < graph.n_nodes:
         return np.arange(1, graph.n_nodes + 1)
-    if all(map(_INTEGER.fullmatch, labels)):
+    if all(map(_WITHIN_INT64.fullmatch, labels)):
         return np.array(list(map(int, labels)), np.int64)
     return object_array(labels)

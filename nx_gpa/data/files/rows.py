@@ -23,7 +23,8 @@ from nx_gpa.data.tables.nodes import OPEN_QUOTE
 _WIDEST_BYTES = 128
 COMMENT_NOTE = "skipped {} of comments"
 _OF_DEGREES = {"degree", "in", "out"}
-_INTEGER = re.compile(r"-?(0|[1-9]\d{0,18})")
+# A guess from the first rows, which each block checks.
+_LIKE_INT64 = re.compile(r"-?(0|[1-9]\d{0,18})")
 _RECORD = re.compile(r'(?:(?<![^\s,;|])"(?:[^"]|"")*+"|.)*+\n?')
 
 
@@ -46,7 +47,7 @@ class Dialect:
         """Return the dialect of a file that opens in this way."""
         separator, opening, width = layout.separator, layout.opening, layout.width
         widths = tuple(
-            0 if all(map(_INTEGER.fullmatch, cells)) else max(len(c.encode()) for c in cells) + 3
+            0 if all(map(_LIKE_INT64.fullmatch, cells)) else max(len(c.encode()) for c in cells) + 3
             for cells in opening
         )
         is_numeric = all(is_number(cell) for cells in opening[:2] for cell in cells if cell)

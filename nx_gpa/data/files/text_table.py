@@ -11,9 +11,7 @@ import pandas as pd
 from nx_gpa.data.direction import plural
 from nx_gpa.data.files.declarations import read_declarations
 from nx_gpa.data.files.layout import find_layout
-from nx_gpa.data.files.opening import (
-    opening_lines,
-)
+from nx_gpa.data.files.opening import opening_lines
 from nx_gpa.data.files.rows import COMMENT_NOTE, Dialect, Parsed, name_line, parse_block, row_starts
 from nx_gpa.data.files.text import Block, Blocks, checked
 from nx_gpa.data.ids import Column

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.data.direction import EdgeCensus, plural
+from nx_gpa.data.direction import EdgeCensus, between_sides, plural
 from nx_gpa.data.ids import node_key, object_array
 from nx_gpa.data.numbered import side_note
 from nx_gpa.data.options import Reading
-from nx_gpa.data.tables.edge_tables import NO_NODE, find_sides, table_edges
+from nx_gpa.data.tables.edge_tables import NO_NODE, PLACEHOLDER_NOTE, find_placeholder, row_edges
 from nx_gpa.data.tables.frames import FrameTable
-from nx_gpa.data.tables.names import overall_direction, stated_direction
+from nx_gpa.data.tables.names import edge_types
 from nx_gpa.data.tables.roles import column_roles
 from nx_gpa.data.tables.rules import edge_columns, holds_degrees
 
@@ -56,27 +56,23 @@ def cluster_counts(frame: Any, sample: pd.DataFrame, options: Reading) -> Degree
     if holds_degrees(table, roles, options):
         raise ValueError("a large Dask DataFrame must hold edges; compute() its degrees")
     columns = edge_columns(table, roles, options)
-    edges, places = table_edges(table, columns, options), columns.places
-    pair, stated, two_way = (places["source"], places["target"]), None, []
+    edges, places = row_edges(table, columns, options), columns.places
+    pair, stated, two_way = (places["source"], places["target"]), None, list[Any]()
     if "type" in places:
-        values = frame[frame.columns[places["type"]]].unique().compute()
-        types = {each: stated_direction(each) for each in values}
-        stated = overall_direction(types.values())
-        if stated and options.directed is not False:
-            two_way = [each for each in types if types[each] is False]
-    bipartite = find_sides(table, pair, options)[0]
-    has_placeholder = NO_NODE not in edges.nodes and NO_NODE in columns.target.labels
+        stated, two_way = edge_types(frame[frame.columns[places["type"]]].unique().compute())
+        two_way = two_way if stated and options.directed is not False else []
+    bipartite, has_placeholder = edges.second_side is not None, find_placeholder(edges) is not None
     layout = _Layout(*pair, places.get("type"), two_way, bipartite, has_placeholder)
     totals, degrees = _reduce(frame, layout, options.multigraph)
 
     rows, loops, arcs, n_pairs, uneven = map(int, totals.sum())
     mirrored = arcs == 2 * n_pairs > 0 and not (options.multigraph and uneven)
-    if bipartite and options.degree in ("in", "out"):
-        stated, options = True, replace(options, directed=None)
+    if bipartite:
+        stated, asked = between_sides(stated, options.directed, options.degree)
+        options = replace(options, directed=asked)
     census = EdgeCensus(rows, loops, arcs, n_pairs, mirrored, stated, options)
     notes = [f"read {plural(rows, 'edge')} from {table.describe(*pair)}"]
-    notes += [note for note in edges.notes[1:] if not note.startswith("took the target")]
-    notes += [f"took the target {NO_NODE} for no node"] * has_placeholder
+    notes += [*edges.notes[1:], *[PLACEHOLDER_NOTE] * has_placeholder]
     if bipartite:
         notes.append(side_note(census.degree))
         degrees = degrees if census.degree == "total" else degrees[degrees[census.degree] > 0]
@@ -106,7 +102,10 @@ def _orient(rows: pd.DataFrame, layout: _Layout) -> pd.DataFrame:
         raise ValueError("some rows lack a source or target; drop those with dropna()")
     start, end = _comparable(columns, layout.bipartite)
     # A row with no target is kept as a loop that is given no times, so that its node counts.
-    is_edge = columns[1].astype(str) != str(NO_NODE) if layout.has_placeholder else True
+    is_edge = np.ones(len(rows), bool)
+    if layout.has_placeholder:
+        codes, labels = pd.factorize(columns[1])
+        is_edge = np.array([node_key(label) != NO_NODE for label in labels], bool)[codes]
     end = np.where(is_edge, end, start)
     falls, both = start > end, np.zeros(len(rows), bool)
     if layout.two_way:
@@ -115,7 +114,7 @@ def _orient(rows: pd.DataFrame, layout: _Layout) -> pd.DataFrame:
         {
             "low": pd.Series(np.where(falls, end, start), dtype=start.dtype),
             "high": pd.Series(np.where(falls, start, end), dtype=start.dtype),
-            "up": ((~falls | both) & np.asarray(is_edge)).astype(np.int64),
+            "up": ((~falls | both) & is_edge).astype(np.int64),
             "down": (falls | both).astype(np.int64),
         }
     )

@@ -40,10 +40,8 @@ def apply_conventions(
 def _refuse_entries_outside(table: Table, shape: tuple[int, int], edges: NumberedEdges) -> None:
     if edges.nodes.dtype.kind != "i":
         return
-    outside = (edges.nodes > shape[0])[edges.ends[:, 0]] | (edges.nodes > shape[1])[
-        edges.ends[:, 1]
-    ]
-    if outside.any():
+    rows, columns = edges.ends.T
+    if (outside := (edges.nodes > shape[0])[rows] | (edges.nodes > shape[1])[columns]).any():
         problem = f"lies outside a matrix of {shape[0]:,} by {shape[1]:,}; correct it or the sizes"
         raise table.fault(int(outside.argmax()), problem)
 

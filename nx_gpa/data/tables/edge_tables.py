@@ -12,7 +12,7 @@ from nx_gpa.data.ids import Column
 from nx_gpa.data.numbered import NumberedEdges
 from nx_gpa.data.options import Reading
 from nx_gpa.data.tables.conventions import apply_conventions
-from nx_gpa.data.tables.names import name_two_kinds, overall_direction, stated_direction
+from nx_gpa.data.tables.names import edge_types, name_two_kinds
 from nx_gpa.data.tables.nodes import number_nodes
 from nx_gpa.data.tables.table import Table
 from nx_gpa.data.tables.time_columns import read_times
@@ -22,6 +22,7 @@ from nx_gpa.support.messages import Message, Option
 _RARE = 20
 # PAFit gives a node with no edge a row of its own, with this for its target.
 NO_NODE = -1
+PLACEHOLDER_NOTE = f"took the target {NO_NODE} for no node"
 
 
 class EdgeColumns(NamedTuple):
@@ -35,12 +36,22 @@ class EdgeColumns(NamedTuple):
 
 def table_edges(table: Table, columns: EdgeColumns, options: Reading) -> NumberedEdges:
     """Return the edges, with a note for each row that is none."""
+    edges = row_edges(table, columns, options)
+    placeholder = find_placeholder(edges)
+    if placeholder is None:
+        return edges
+    is_edge = edges.ends[:, 1] != placeholder
+    note = f"{PLACEHOLDER_NOTE}, in {plural(int((~is_edge).sum()), 'row')}"
+    return _without_nodes(edges.take(is_edge), np.array([placeholder])).noting(note)
+
+
+def row_edges(table: Table, columns: EdgeColumns, options: Reading) -> NumberedEdges:
+    """Return the edges, among which a placeholder for no node may still stand."""
     places, source, target, values = columns
     pair = places["source"], places["target"]
-    bipartite, side_notes = find_sides(table, pair, options)
+    bipartite, side_notes = _find_sides(table, pair, options)
     edges = number_nodes(table, pair, source, target, bipartite, options)
-    first_row = _first_row_note(table, edges, options)
-    skipped = int(first_row.startswith("took"))
+    skipped, first_row = _judge_first_row(table, edges, options)
     if skipped:
         edges = _without_nodes(edges.take(np.arange(1, len(edges.ends))), edges.ends[0])
         values = {
@@ -48,7 +59,7 @@ def table_edges(table: Table, columns: EdgeColumns, options: Reading) -> Numbere
             for role, parts in values.items()
         }
     read = f"read {plural(len(edges.ends), 'edge')} from {table.describe(*pair)}"
-    notes = (read, *table.notes, *[first_row] * bool(first_row), *side_notes, *edges.notes)
+    notes = (read, *table.notes, *first_row, *side_notes, *edges.notes)
     edges = replace(edges, notes=notes, stated=table.declared.directed, asked=options.directed)
 
     if "time" in values:
@@ -59,11 +70,10 @@ def table_edges(table: Table, columns: EdgeColumns, options: Reading) -> Numbere
         edges = edges.noting(Message("found no column of times; ", Option("time"), " names one"))
     if "type" in values:
         edges = _with_types(edges, values["type"][0].astype(str))
-    edges = apply_conventions(table, edges, values, options)
-    return _without_placeholder(edges)
+    return apply_conventions(table, edges, values, options)
 
 
-def find_sides(table: Table, pair: tuple[int, int], options: Reading) -> tuple[bool, list[str]]:
+def _find_sides(table: Table, pair: tuple[int, int], options: Reading) -> tuple[bool, list[str]]:
     """Return whether each of two columns has its own nodes, with a note if that is a guess."""
     if options.bipartite is not None or table.declared.bipartite:
         return options.bipartite is not False, []
@@ -75,17 +85,20 @@ def find_sides(table: Table, pair: tuple[int, int], options: Reading) -> tuple[b
     return False, []
 
 
-def _first_row_note(table: Table, edges: NumberedEdges, options: Reading) -> str:
-    """Above text ids, only the whole table can tell a header of unfamiliar names from an edge."""
+def _judge_first_row(table: Table, edges: NumberedEdges, options: Reading) -> tuple[int, list[str]]:
+    """Return 1 if the first row is a header after all, or else 0, and any note on that.
+
+    Above text ids, only the whole table can tell a header of unfamiliar names from an edge.
+    """
     is_settled = table.names or options.header is not None or not table.from_text
     if is_settled or edges.nodes.dtype.kind == "i" or not len(edges.ends):
-        return ""
+        return 0, []
     row = shown(",".join(column[0] for column in table.opening))
     is_lone = sum(np.count_nonzero(edges.ends == node) for node in edges.ends[0]) == 2
     if is_lone and options.kind != "edges" and _has_few_lone_pairs(edges):
         why = " for a header, as no other line has those names; "
-        return Message("took ", row, why, Option("header", False), " makes it an edge")
-    return f"found no header, so the first edge is {row}"
+        return 1, [Message("took ", row, why, Option("header", False), " makes it an edge")]
+    return 0, [f"found no header, so the first edge is {row}"]
 
 
 def _has_few_lone_pairs(edges: NumberedEdges) -> bool:
@@ -95,23 +108,18 @@ def _has_few_lone_pairs(edges: NumberedEdges) -> bool:
 
 def _with_types(edges: NumberedEdges, types: pd.Series) -> NumberedEdges:
     """Apply Gephi's Type column."""
-    stated = {value: stated_direction(value) for value in types.unique()}
-    direction = overall_direction(stated.values())
+    direction, two_way = edge_types(types.unique())
     edges = replace(edges, stated=edges.stated if direction is None else direction)
-    two_way = [value for value in stated if stated[value] is False]
     return edges.with_directions(types.isin(two_way).to_numpy()) if direction else edges
 
 
-def _without_placeholder(edges: NumberedEdges) -> NumberedEdges:
+def find_placeholder(edges: NumberedEdges) -> int | None:
+    """Return the node -1, if it is the only negative one and is never a source."""
     nodes = edges.nodes
-    is_none = nodes == NO_NODE if nodes.dtype.kind == "i" else nodes == str(NO_NODE)
-    if not is_none.any() or sum(str(node).startswith("-") for node in nodes.tolist()) > 1:
-        return edges
-    from_none, to_none = is_none[edges.ends.T]
-    if from_none.any():
-        return edges
-    note = f"took the target {NO_NODE} for no node, in {plural(int(to_none.sum()), 'row')}"
-    return _without_nodes(edges.take(~to_none), np.flatnonzero(is_none)).noting(note)
+    found = np.flatnonzero(nodes == NO_NODE if nodes.dtype.kind == "i" else nodes == str(NO_NODE))
+    if not len(found) or sum(str(node).startswith("-") for node in nodes.tolist()) > 1:
+        return None
+    return None if (edges.ends[:, 0] == found[0]).any() else int(found[0])
 
 
 def _without_nodes(edges: NumberedEdges, unused: np.ndarray) -> NumberedEdges:

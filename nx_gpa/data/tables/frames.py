@@ -62,9 +62,8 @@ def _as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, np.ndarray | Mapping):
         return pd.DataFrame(data)
     frame = pd.DataFrame(list(data))
-    if frame.shape[1] > 2 and isinstance(
-        frame.iloc[0, -1], Mapping
-    ):  # networkx's attributes become columns.
+    # networkx's attributes become columns.
+    if frame.shape[1] > 2 and isinstance(frame.iloc[0, -1], Mapping):
         attributes = pd.DataFrame(frame.pop(frame.columns[-1]).tolist())
         return pd.concat([frame.rename(columns={0: "source", 1: "target"}), attributes], axis=1)
     return frame

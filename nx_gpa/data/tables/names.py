@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from typing import Any
 
 _NODE = "(node|vertex|user)?(id|name|label)?"
 _START = "source|src|from|origin|sender|citing"
@@ -29,6 +30,7 @@ _PAIRS = re.compile(
     rf"(\w+)1 \1[2]|(\w\w+)a \2b|(\w*)(?:{_START})(\w*) \3(?:{_END})\4"
     r"|(\w+)er \5e[ed]|u v|v w|s t|i j|j k|ego alter|head tail|parent child"
 )
+_DIRECTED_TYPES = {"directed": True, "undirected": False, "mutual": False}
 _PEOPLE = "user|customer|author|actor|person|member|reviewer|editor"
 _THINGS = "item|movie|film|product|paper|article|page|book|song|track|artist|group|tag|business"
 _TWO_KINDS = re.compile(rf"({_PEOPLE})(id|name)? ({_THINGS})(id|name|title)?")
@@ -65,11 +67,11 @@ def name_two_kinds(first: str, second: str) -> bool:
     return any(_TWO_KINDS.fullmatch(" ".join(each)) for each in (pair, pair[::-1]))
 
 
-def stated_direction(edge_type: object) -> bool | None:
-    """Return whether a value of Gephi's Type column means directed; None if it means neither."""
-    return {"directed": True, "undirected": False, "mutual": False}.get(plain(edge_type))
+def edge_types(values: Iterable[Any]) -> tuple[bool | None, list[Any]]:
+    """Read the values of Gephi's Type column.
 
-
-def overall_direction(stated: Iterable[bool | None]) -> bool | None:
-    """Return True if any edge is stated to be directed, else False if any is undirected."""
-    return max((direction for direction in stated if direction is not None), default=None)
+    Return True if any means directed, else False if any means undirected; and those that do.
+    """
+    meanings = {value: _DIRECTED_TYPES.get(plain(value)) for value in values}
+    stated = [meaning for meaning in meanings.values() if meaning is not None]
+    return max(stated, default=None), [value for value in meanings if meanings[value] is False]

@@ -90,21 +90,24 @@ def _candidates(table: Table, roles: dict[str, int], options: Reading) -> list[i
     plain_ids = [at for at in likely if at in given or not holds_measures(table.opening[at])]
     # Two columns like Unix times may well be ids.
     long_ids = [at for at in likely if holds_unix_times(table.opening[at])]
-    likely = likely[:2] + [
-        at for at in likely[2:] if at in plain_ids + long_ids * (len(long_ids) > 1)
-    ]
-    first, second = (table.opening[at] for at in likely[:2])
-    width, is_told = len(table.opening), bool(given or options.kind)
+    may_be_ids = plain_ids + (long_ids if len(long_ids) > 1 else [])
+    likely = likely[:2] + [at for at in likely[2:] if at in may_be_ids]
+    if given or options.kind:
+        return likely[:2]
+    _refuse_matrix(table, likely)
+    return likely[:_MOST_CANDIDATES]
+
+
+def _refuse_matrix(table: Table, likely: list[int]) -> None:
+    """Refuse a table of zeros and ones, or one of numbers that is as wide as it is long."""
+    (first, second), width = (table.opening[at] for at in likely[:2]), len(table.opening)
     is_binary = min(len(first), len(likely)) > 2 and {*first, *second} <= {"0", "1", "0.0", "1.0"}
-    is_square = max(len(first) - 1, WIDEST_EDGE) < width and all(
-        map(is_number, second + table.opening[-1][:1])
-    )
-    if (is_binary or is_square) and not is_told:
+    is_wide = max(len(first) - 1, WIDEST_EDGE) < width
+    if is_binary or (is_wide and all(map(is_number, second + table.opening[-1][:1]))):
         in_memory = "pass scipy.sparse.csr_array(A), or A.T for an edge in each column"
         advice = "put one edge or degree on each line" if table.from_text else in_memory
         problem = f"has {width} cells, as in a matrix; {advice}, or else pass "
         raise table.fault(0, problem, table.ends_option(*likely[:2]))
-    return likely[: 2 if is_told else _MOST_CANDIDATES]
 
 
 def _pick_ends(table: Table, columns: dict[int, Column], measures: list[int]) -> tuple[int, int]:
