@@ -90,14 +90,14 @@ def vuong(law: DiscreteLaw, other: DiscreteLaw, nodes: DegreeCounts) -> tuple[fl
 
 
 def _row(entry: Entry, contest: Contest) -> dict[str, Any]:
-    check = check_law(contest.nodes, entry.law, np.random.default_rng(contest.seed))
+    ks, fits = check_law(contest.nodes, entry.law, np.random.default_rng(contest.seed))
     complaint = entry.posterior and entry.posterior.diagnostics.complaint
     gammas = gamma_of(entry.xi).tolist()
     return {
         "log_likelihood": log_likelihood(entry.law, contest.nodes),
         "parameters": entry.parameters,
-        "ks": check.ks,
-        "fits": check.fits,
+        "ks": ks,
+        "fits": fits,
         **dict(zip(_XI + _GAMMA, [*entry.xi, *gammas], strict=True)),
         "note": f"xi has not converged: {complaint}" if complaint else entry.note,
     }

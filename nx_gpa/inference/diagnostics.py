@@ -5,6 +5,7 @@ The tests hold these to ArviZ's figures. Importing ArviZ itself takes longer tha
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -56,9 +57,17 @@ def diagnose(draws: Mapping[str, Floats]) -> Diagnostics:
 
 def _normal_scores(values: Floats) -> Floats:
     _, group, ties = np.unique(values.ravel(), return_inverse=True, return_counts=True)
-    ranks = ties.cumsum() - (ties - 1) / 2
-    levels = (ranks - 3 / 8) / (values.size + 1 / 4)
-    return np.array(list(map(NormalDist().inv_cdf, levels.tolist())))[group].reshape(values.shape)
+    # Ties share their mean rank, so twice a rank is whole.
+    return _scores_by_half_rank(values.size)[2 * ties.cumsum() - ties - 1][group].reshape(
+        values.shape
+    )
+
+
+@lru_cache(maxsize=4)
+def _scores_by_half_rank(size: int) -> Floats:
+    """Return Blom's normal scores of the ranks 1, 1.5, 2 and so on."""
+    levels = (np.arange(2, 2 * size + 1) / 2 - 3 / 8) / (size + 1 / 4)
+    return np.array(list(map(NormalDist().inv_cdf, levels.tolist())))
 
 
 def _variances(chains: Floats) -> tuple[float, float]:

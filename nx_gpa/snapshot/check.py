@@ -15,6 +15,8 @@ MOST_TAIL_RATIO = 2.0
 LEAST_NODES_TO_TELL = 100
 # A lead in log likelihood that chance gives the wrong law less than once in 100 times.
 _CLEAR_LEAD = 5.0
+# By the DKW inequality, under 1 replicate in a million has n ks^2 this large.
+_HOPELESS = 7.5
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,11 +102,11 @@ def resample(expected: Floats, n_nodes: int, rng: np.random.Generator) -> Floats
 def check_survival(
     fitted: DegreeCounts, grid: Floats, expected: Floats, replicated: Floats
 ) -> Check:
-    """Compare the data with each row of `expected`, as the same row of `replicated` is."""
+    """Compare the data with each row of `expected`, as each of `replicated` is."""
     n, observed = fitted.n_nodes, fitted.survival(grid)
     chances = [
         ((distance(replicated, expected) >= distance(observed, expected)).sum() + 1)
-        / (len(expected) + 1)
+        / (len(replicated) + 1)
         for distance in (_largest_gap, _largest_surprise)
     ]
     central = np.median(expected, axis=0)
@@ -161,11 +163,18 @@ def _poisson_log_likelihood(fitted: DegreeCounts, lowest: int) -> float:
     return float(fitted.n_nodes * values.max() - gammaln(fitted.degrees + 1.0) @ fitted.counts)
 
 
-def check_law(fitted: DegreeCounts, law: DiscreteLaw, rng: np.random.Generator) -> Check:
-    """Check one law, such as a maximum-likelihood fit, against the nodes on its support."""
+def check_law(
+    fitted: DegreeCounts, law: DiscreteLaw, rng: np.random.Generator
+) -> tuple[float, bool]:
+    """Return the `ks` and `fits` of one law, such as a maximum-likelihood fit, on its support."""
     grid = check_grid(fitted, law.lowest)
-    expected = np.tile(law.sf(grid), (REPLICATES, 1))
-    return check_survival(fitted, grid, expected, resample(expected, fitted.n_nodes, rng))
+    expected = law.sf(grid)[None]
+    check = replace(check_survival(fitted, grid, expected, expected[:0]), p_value=0.0)
+    # Replicates are drawn only if they could change the answer.
+    if not check.fits and fitted.n_nodes * check.ks**2 < _HOPELESS:
+        replicated = resample(expected.repeat(REPLICATES, axis=0), fitted.n_nodes, rng)
+        check = check_survival(fitted, grid, expected, replicated)
+    return check.ks, check.fits
 
 
 def _largest_gap(survival: Floats, expected: Floats) -> Floats:
