@@ -6,14 +6,21 @@ import pytest
 from scipy import stats
 
 import nx_gpa
-from nx_gpa.snapshot.check import check_law
+from nx_gpa.snapshot.check import REPLICATES, check_grid, check_law, check_survival, resample
 from tests.outside import network
 
 LAW = nx_gpa.degree_law(nx_gpa.Linear(epsilon=3), 3)
 
 
 def check(degrees, law=LAW):
-    return check_law(nx_gpa.DegreeCounts.from_degrees(degrees), law, np.random.default_rng(0))
+    counts = nx_gpa.DegreeCounts.from_degrees(degrees)
+    grid = check_grid(counts, law.lowest)
+    expected = np.tile(law.sf(grid), (REPLICATES, 1))
+    replicated = resample(expected, counts.n_nodes, np.random.default_rng(0))
+    whole = check_survival(counts, grid, expected, replicated)
+    # The short cut, which often draws no replicates, must give the same answer.
+    assert check_law(counts, law, np.random.default_rng(0)) == (whole.ks, whole.fits)
+    return whole
 
 
 def test_the_true_law_is_rarely_rejected():
