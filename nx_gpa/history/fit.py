@@ -28,7 +28,7 @@ from nx_gpa.support.checks import GPAWarning, one_of, whole_number
 from nx_gpa.support.messages import Option, refusal
 from nx_gpa.support.progress import Progress
 from nx_gpa.support.seeds import Seed, seed_integer
-from nx_gpa.support.threads import single_threaded_blas
+from nx_gpa.support.threads import run_jobs, single_threaded_blas
 
 _READING = {"source", "target", "sep", "header", "encoding", "bipartite", "dayfirst"}
 # Where the data leave epsilon free, its logarithm is kept within this.
@@ -141,10 +141,11 @@ def _solve(
     find: Callable[..., Events], family: str, wanted: Effects | None, seed: int, bar: Progress
 ) -> tuple[Solution, list[Rung], Events]:
     """Climb the ladder. Where times are rounded, b alone still takes them as they are."""
-    events = find()
+    (events,) = run_jobs([find], bar)  # On a thread, as Ctrl-C cannot reach a long sort.
     if wanted == () or not events.is_rounded:
         return *climb(events, family, wanted, bar), events
-    solution, (first, *rungs) = climb(find(np.random.default_rng(seed)), family, wanted, bar)
+    (spread,) = run_jobs([partial(find, np.random.default_rng(seed))], bar)
+    solution, (first, *rungs) = climb(spread, family, wanted, bar)
     plain, (alone,) = climb(events, family, (), bar)
     note = "the times seem rounded, so the effects were fitted to a random order within each time"
     return (

@@ -11,10 +11,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import digamma, gammaln, polygamma
 
-from nx_gpa.history.choices import score_choices
+from nx_gpa.history.choices import Choices, score_choices
 from nx_gpa.history.events import Events
+from nx_gpa.history.fitness import Couplings, GainTally
 from nx_gpa.history.grids import Grids
 from nx_gpa.history.pieces import PIECE_FIELDS, Columns, Factors, add_exposures, add_weights
 from nx_gpa.inference.laplace import Expansion
@@ -28,9 +28,12 @@ EFFECTS = ("age", "idle", "fitness")
 _BLOCK, _NODE_COST = 60_000, 8
 # The total weight is summed in this many parts, whatever the threads, so that results repeat.
 _PARTS = 2
-# Larger tables of nodes by columns are made again when they are needed.
-_MOST_KEPT = 3e7
+# A table of nodes by columns with more cells, of 4 bytes each, is made again when it is needed.
+_MOST_KEPT = 3e8
 _NEVER = np.array([np.inf])
+
+# Gives the best log fitnesses after a step. It may hold the largest table of a fit.
+FitnessAfter = Callable[[Floats], Floats]
 
 
 class Evaluation(NamedTuple):
@@ -56,8 +59,8 @@ class Sums(NamedTuple):
 class Quadratic:
     """The log likelihood near a point, with the fitnesses and the pace of growth at their best.
 
-    `slack` is what those would gain at the point itself, and `fitness_after` gives their logs after
-    a step. `expected_gains` are by node, and `gains` are observed and expected, by knot.
+    `slack` is what those would gain at the point itself. `expected_gains` are by node, and `gains`
+    are observed and expected, by knot.
     """
 
     point: Floats
@@ -67,7 +70,6 @@ class Quadratic:
     slack: float
     expected_gains: Floats
     gains: Floats
-    fitness_after: Callable[[Floats], Floats]
 
     def __call__(self, point: Floats) -> Expansion:
         step = point - self.point
@@ -88,47 +90,36 @@ class HistoryLikelihood:
         self.parts = dict(zip(sizes, map(slice, ends, ends[1:]), strict=True))
         self.size = ends[-1]
         # The kernels always have a column for age and one for idle time.
-        age, idle, period = np.cumsum(
-            [sizes.get(name, 1) for name in ("degree", "age", "idle")]
-        ).tolist()
+        widths = [sizes.get(name, 1) for name in ("degree", "age", "idle")]
+        age, idle, period = np.cumsum(widths).tolist()
         self.columns = Columns(*grids.k_columns(), age, idle, period, grids.period_ends)
-        spans = {"degree": (0, age), "age": (age, idle), "idle": (idle, period)}
-        self._curves = np.concatenate([np.arange(*spans[name]) for name in spans if name in sizes])
+        spans = {"degree": slice(age), "age": slice(age, idle), "idle": slice(idle, period)}
+        self._curve_spans = [spans[name] for name in spans if name in sizes]
+        self._curves = np.r_[*self._curve_spans]
+        self._periods = period + np.arange(len(grids.period_ends))
         lives, marks = events.lives, events.marks
         work = lives.gains_from + marks.start + _NODE_COST * np.arange(len(marks.start))
         cuts = np.searchsorted(work, np.arange(0, work[-1], _BLOCK))
         self._blocks = list(pairwise(np.unique([*cuts, len(lives.birth)]).tolist()))
         self._event_marks = np.flatnonzero(marks.is_event)
         self.gained = np.diff(np.searchsorted(self._event_marks, marks.start))
-        self._gained_tally = np.unique(self.gained, return_counts=True)
+        self.tally = GainTally(*np.unique(self.gained, return_counts=True))
+        self._spans = _spans_of_whole_steps(events.choices)
 
     def evaluate(self, point: Floats, log_fitness: Floats) -> Evaluation:
         """Return the log likelihood, with the fitnesses' own if they are among the effects."""
         events, factors = self.events, self._factors(point, log_fitness)
-        clock, choices, is_event = events.lives.clock, events.choices, events.marks.is_event
-        weight = np.empty(len(is_event))
+        clock, is_event = events.lives.clock, events.marks.is_event
+        weight, spared = np.empty(len(is_event)), np.zeros((len(is_event), 2))
         parts = [self._blocks[part::_PARTS] for part in range(min(_PARTS, len(self._blocks)))]
-        changes: Any = sum(
-            _run([partial(self._weight_changes, factors, weight, part) for part in parts])
-        )
-        level, slope = np.cumsum(changes[:-1], axis=0).T
-        totals, rates, spared = (
-            level + slope * clock,
-            np.zeros(len(clock)),
-            np.zeros((len(weight), 2)),
-        )
-        # Choices are split between steps, so that no two threads add to one rate.
-        cuts = np.searchsorted(choices.start, np.arange(0, len(weight), 2 * _BLOCK), "right") - 1
-        cuts = np.unique(
-            [*np.searchsorted(choices.step, choices.step[cuts]), len(choices.step)]
-        ).tolist()
-        arrays = is_event, weight, totals, rates, spared
-        value = sum(
-            _run([partial(score_choices, choices, *span, *arrays) for span in pairwise(cuts)])
-        )
-        value += float(np.log(weight.take(self._event_marks)).sum())
+        changes = _run([partial(self._weight_changes, factors, weight, p) for p in parts])
+        level, slope = np.cumsum(sum(changes[1:], changes[0])[:-1], axis=0).T
+        rates = np.zeros(len(clock))
+        arrays = is_event, weight, level + slope * clock, rates, spared
+        jobs = [partial(score_choices, events.choices, *span, *arrays) for span in self._spans]
+        value = sum(_run(jobs)) + float(np.log(weight.take(self._event_marks)).sum())
         if "fitness" in self.effects:
-            value += self._fitness_terms(np.exp(point[-1]), log_fitness)[0]
+            value += self.tally.fitness_terms(np.exp(point[-1]), log_fitness)[0]
         running = np.zeros((len(clock) + 1, 2))
         np.cumsum(rates, out=running[1:, 0]), np.cumsum(rates * clock, out=running[1:, 1])
         return Evaluation(point, log_fitness, value, factors, running, spared)
@@ -156,78 +147,86 @@ class HistoryLikelihood:
         ]
         return np.sum(_run(jobs), axis=0)
 
-    def expand(self, at: Evaluation) -> Quadratic:
-        """Return the quadratic that matches the log likelihood here."""
-        first_period, has_fitness = self.columns.period, "fitness" in self.effects
-        n_periods, n_curves = len(self.columns.period_ends), len(self._curves)
-        periods = first_period + np.arange(n_periods)
-        expected, shape = np.zeros(len(self.gained)), np.exp(at.point[-1])
-        keeps = len(expected) * (self.size + n_periods) <= _MOST_KEPT
+    def expand(self, at: Evaluation) -> tuple[Quadratic, FitnessAfter]:
+        """Return the quadratic that matches the log likelihood here, and how the fitnesses follow.
 
-        def couplings(block: tuple[int, int], by_node: Floats) -> tuple[Floats, Floats, Floats]:
-            """Return each log fitness's curvature with all else, its own, and its gradient."""
-            nodes, fitness = slice(*block), at.factors.fitness[slice(*block)]
-            cross = np.column_stack(
-                [by_node[:, self._curves], shape * (fitness - 1), by_node[:, periods]]
-            )
-            own = by_node[:, periods].sum(1) + shape * fitness
-            return cross, own, self.gained[nodes] - expected[nodes] + shape * (1 - fitness)
-
-        def reduce(block: tuple[int, int]) -> tuple[Any, ...]:
-            found = self.sums(at, self.columns, block, expected)
-            if not has_fitness:
-                return found.gains, found.curvature, 0, 0, 0, None
-            cross, own, slope = coupled = couplings(block, found.by_node)
-            scaled = cross / np.sqrt(own)[:, None]
-            shares = scaled.T @ scaled, (slope / own) @ cross, slope @ (slope / own) / 2
-            return found.gains, found.curvature, *shares, coupled if keeps else None
-
-        *totals, kept = zip(*_run([partial(reduce, block) for block in self._blocks]), strict=True)
+        The coordinates are first the point's and then the pace of each period. The fitnesses, and
+        after them the paces, are eliminated.
+        """
+        has_fitness, n_curves = "fitness" in self.effects, len(self._curves)
+        expected, size = np.zeros(len(self.gained)), self.size + len(self._periods)
+        blocks = _run([partial(self._reduce, at, block, expected) for block in self._blocks])
+        *totals, kept = zip(*blocks, strict=True)
         gains, upper, explained, pulled, slack = (sum(each[1:], each[0]) for each in totals)
-        # The order is the curves, any shape, and the periods.
-        places = np.append(np.arange(n_curves), self.size + np.arange(n_periods))
-        used = np.append(self._curves, periods)
-        gradient, curvature = np.zeros(places[-1] + 1), np.zeros((places[-1] + 1,) * 2)
-        gains = gains.sum(1)[:, self._curves]
+
+        gains, used = gains.sum(1)[:, self._curves], np.append(self._curves, self._periods)
+        places = np.delete(np.arange(size), range(n_curves, self.size))
+        gradient, curvature = np.zeros(size), np.zeros((size, size))
         gradient[:n_curves] = gains[0] - gains[1]
         curvature[np.ix_(places, places)] = (upper + np.triu(upper, 1).T)[np.ix_(used, used)]
         if has_fitness:
-            _, gradient[n_curves], curvature[n_curves, n_curves] = self._fitness_terms(
-                shape, at.log_fitness
-            )
+            terms = self.tally.fitness_terms(np.exp(at.point[-1]), at.log_fitness)
+            _, gradient[n_curves], curvature[n_curves, n_curves] = terms
         gradient, curvature = gradient - pulled, curvature - explained
 
         ours, pace = slice(self.size), slice(self.size, None)
-        ridge = 1e-9 * (1 + curvature[pace, pace].diagonal().max()) * np.eye(n_periods)
-        solved = np.linalg.solve(
-            curvature[pace, pace] + ridge, np.column_stack([gradient[pace], curvature[pace, ours]])
-        )
-        slack += gradient[pace] @ solved[:, 0] / 2
+        ridge = 1e-9 * (1 + curvature[pace, pace].diagonal().max()) * np.eye(len(self._periods))
+        right = np.column_stack([gradient[pace], curvature[pace, ours]])
+        solved = np.linalg.solve(curvature[pace, pace] + ridge, right)
+        pace_now, pace_by_step = solved[:, 0], solved[:, 1:]
+        slack += gradient[pace] @ pace_now / 2
 
         def fitness_after(step: Floats) -> Floats:
-            whole = np.append(step, solved[:, 0] - solved[:, 1:] @ step)
+            if not has_fitness:
+                return at.log_fitness
+            others = np.concatenate([step[:-1], [0], pace_now - pace_by_step @ step])
+            shape = np.exp(at.point[-1] + step[-1])
 
-            def change(block: tuple[int, int], coupled: Any) -> Floats:
-                spare = np.zeros(len(expected))
-                cross, own, slope = coupled or couplings(
-                    block, self.sums(at, self.columns, block, spare).by_node
-                )
-                # The logarithm is exact where nothing else moves.
-                return np.log1p(np.maximum(slope / own, -0.9)) - cross @ whole / own
+            def change(block: tuple[int, int], coupled: Couplings | None) -> Floats:
+                coupled = coupled or self._sum_again(at, block)
+                return coupled.change(others, shape)
 
             jobs = [partial(change, *each) for each in zip(self._blocks, kept, strict=True)]
-            return at.log_fitness + np.concatenate(_run(jobs)) if has_fitness else at.log_fitness
+            return at.log_fitness + np.concatenate(_run(jobs))
 
-        return Quadratic(
+        quadratic = Quadratic(
             at.point,
             at.value + slack,
-            gradient[ours] - curvature[ours, pace] @ solved[:, 0],
-            _concave(curvature[ours, ours] - curvature[ours, pace] @ solved[:, 1:]),
+            gradient[ours] - curvature[ours, pace] @ pace_now,
+            _concave(curvature[ours, ours] - curvature[ours, pace] @ pace_by_step),
             slack,
             expected,
             gains,
-            fitness_after,
         )
+        return quadratic, fitness_after
+
+    def _reduce(self, at: Evaluation, block: tuple[int, int], expected: Floats) -> tuple[Any, ...]:
+        """Return a block's sums, what its fitnesses take from each, and perhaps its couplings."""
+        found = self.sums(at, self.columns, block, expected)
+        if "fitness" not in self.effects:
+            return found.gains, found.curvature, 0, 0, 0, None
+        coupled = self._couplings(at, block, found.by_node, expected)
+        own, slope = coupled.under(np.exp(at.point[-1]))
+        scaled = coupled.cross / np.sqrt(own)[:, None]
+        taken = scaled.T @ scaled, (slope / own) @ coupled.cross, slope @ (slope / own) / 2
+        is_kept = len(expected) * coupled.cross.shape[1] <= _MOST_KEPT
+        kept = coupled._replace(cross=coupled.cross.astype(np.float32)) if is_kept else None
+        return found.gains, found.curvature, *taken, kept
+
+    def _sum_again(self, at: Evaluation, block: tuple[int, int]) -> Couplings:
+        expected = np.zeros(len(self.gained))
+        by_node = self.sums(at, self.columns, block, expected).by_node
+        return self._couplings(at, block, by_node, expected)
+
+    def _couplings(
+        self, at: Evaluation, block: tuple[int, int], by_node: Floats, expected: Floats
+    ) -> Couplings:
+        nodes = slice(*block)
+        fitness, by_period = at.factors.fitness[nodes], by_node[:, self.columns.period :]
+        by_shape = np.exp(at.point[-1]) * (fitness - 1)
+        by_curve = [by_node[:, span] for span in self._curve_spans]
+        cross = np.column_stack([*by_curve, by_shape, by_period])
+        return Couplings(cross, by_period.sum(1), self.gained[nodes] - expected[nodes], fitness)
 
     def _factors(self, point: Floats, log_fitness: Floats) -> Factors:
         column, share = self.columns.k_column, self.columns.k_share
@@ -256,20 +255,12 @@ class HistoryLikelihood:
             add_weights(lives, self.events.marks, factors, whole, *block, pieces, changes, weight)
         return changes
 
-    def _fitness_terms(self, shape: float, log_fitness: Floats) -> tuple[float, float, float]:
-        """Return what the fitnesses add to the log likelihood, with its slope and bend in log s.
 
-        At their best values, this gives the negative binomial likelihood that their integral does.
-        """
-        gained, nodes = self._gained_tally
-        after = shape + gained
-        fit = float((1 + log_fitness - np.exp(log_fitness)).sum())
-        value = (
-            gammaln(after) - gammaln(shape) + shape * np.log(shape) - after * np.log(after) + gained
-        )
-        slope = shape * (fit + nodes @ (digamma(after) - digamma(shape) + np.log(shape / after)))
-        bend = polygamma(1, after) - polygamma(1, shape) + 1 / shape - 1 / after
-        return shape * fit + nodes @ value, slope, -slope - shape**2 * (nodes @ bend)
+def _spans_of_whole_steps(choices: Choices) -> list[tuple[int, int]]:
+    """Split the choices into jobs between steps, so that no two threads add to one rate."""
+    cuts = np.searchsorted(choices.start, np.arange(0, len(choices.marks), 2 * _BLOCK), "right") - 1
+    firsts = np.searchsorted(choices.step, choices.step[cuts])
+    return list(pairwise(np.unique([*firsts, len(choices.step)]).tolist()))
 
 
 def _concave(curvature: Floats) -> Floats:

@@ -5,11 +5,12 @@ formula for b are fitted to that, and the next pass is made at the result.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from nx_gpa.history.likelihood import Evaluation, HistoryLikelihood, Quadratic
+from nx_gpa.history.likelihood import Evaluation, FitnessAfter, HistoryLikelihood, Quadratic
 from nx_gpa.history.priors import LOG_SHAPE_MEAN, HistoryPrior
 from nx_gpa.history.rules import DegreeQuadratic, Formula
 from nx_gpa.inference.laplace import Gaussian, LaplacePosterior, integrate
@@ -25,6 +26,8 @@ _MANY_EVENTS = 20_000
 # No logarithm of a weight moves further in one step, and that of the fitnesses' shape half as far.
 _LONGEST_STEP = 2.5
 _MOST_HALVINGS = 8
+# Without fitness, b absorbs all but about 1 part in this many of the fitnesses' variance.
+_ABSORBED, _CLEAR_GAIN = 8, 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +56,7 @@ class Solution:
         degree, converged = likelihood.parts["degree"], False
         least_gain = _LEAST_GAIN * max(likelihood.events.n_events / _MANY_EVENTS, 1) ** 0.5
         for _ in range(_MOST_PASSES):
-            quadratic = likelihood.expand(here)
+            quadratic, fitness_after = likelihood.expand(here)
             values = [
                 each.values[at] for each, at in zip(prior.hyperparameters, place, strict=True)
             ]
@@ -69,7 +72,11 @@ class Solution:
             step = posterior.centre - here.point
             progress.advance(0)
             converged = step @ quadratic.curvature @ step / 2 + quadratic.slack < least_gain
-            if converged or not (there := _advance(likelihood, here, quadratic, step)):
+            there = (
+                None if converged else _advance(likelihood, here, quadratic, fitness_after, step)
+            )
+            del fitness_after  # So that two of its tables are never in memory.
+            if there is None:
                 break
             here = there
         return cls(
@@ -95,12 +102,25 @@ def _start(likelihood: HistoryLikelihood, near: Solution | None) -> tuple[Floats
     if "fitness" in likelihood.effects and near and "fitness" in known:
         log_fitness = near.evaluation.log_fitness
     elif "fitness" in likelihood.effects:
-        point[-1], shape = LOG_SHAPE_MEAN, np.exp(LOG_SHAPE_MEAN)
+        point[-1] = LOG_SHAPE_MEAN
         if near:
-            log_fitness = np.log(
-                (shape + likelihood.gained) / (shape + np.maximum(near.expected_gains, 0))
-            )
+            exposure = np.maximum(near.expected_gains, 0)
+            shape = _starting_shape(likelihood, exposure)
+            point[-1] = np.log(shape)
+            log_fitness = np.log((shape + likelihood.gained) / (shape + exposure))
     return point, log_fitness
+
+
+def _starting_shape(likelihood: HistoryLikelihood, exposure: Floats) -> float:
+    """Start below the shape that a fit without fitness leaves room for, but not far below.
+
+    Newton's method raises the log shape by only 1/2 a pass, which is slow where nodes are alike.
+    """
+    shape = np.exp(LOG_SHAPE_MEAN)
+    marginal = partial(likelihood.tally.marginal, gained=likelihood.gained, exposure=exposure)
+    while marginal(2 * _ABSORBED * shape) > marginal(_ABSORBED * shape) + _CLEAR_GAIN:
+        shape *= 2
+    return float(shape)
 
 
 def _of_degree(quadratic: Quadratic, prior: Gaussian, size: int) -> DegreeQuadratic:
@@ -119,15 +139,17 @@ def _of_degree(quadratic: Quadratic, prior: Gaussian, size: int) -> DegreeQuadra
 
 
 def _advance(
-    likelihood: HistoryLikelihood, here: Evaluation, quadratic: Quadratic, step: Floats
+    likelihood: HistoryLikelihood,
+    here: Evaluation,
+    quadratic: Quadratic,
+    fitness_after: FitnessAfter,
+    step: Floats,
 ) -> Evaluation | None:
     """Take as much of a step as the quadratic can be trusted for."""
     reaches = [np.ptp(step[part]) / 2 for part in likelihood.parts.values()]
     reaches.append(2 * abs(step[-1]) * ("fitness" in likelihood.effects))
     step = step * min(1, _LONGEST_STEP / max(*reaches, 1e-9))
-    change = np.clip(
-        quadratic.fitness_after(step) - here.log_fitness, -_LONGEST_STEP, _LONGEST_STEP
-    )
+    change = np.clip(fitness_after(step) - here.log_fitness, -_LONGEST_STEP, _LONGEST_STEP)
     bend = step @ quadratic.curvature @ step
     for length in 0.5 ** np.arange(_MOST_HALVINGS):
         there = likelihood.evaluate(here.point + length * step, here.log_fitness + length * change)

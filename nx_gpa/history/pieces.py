@@ -212,6 +212,8 @@ def add_exposures(
                 (0, observed, observed_right),
                 (1, expected, expected_right),
             ):
+                if not total:  # Most pieces see no gain.
+                    continue
                 gains[side, period, low] += total * (1 - higher)
                 gains[side, period, low + 1] += total * higher
                 gains[side, period, young] += total - total_right

@@ -63,7 +63,7 @@ def test_the_sum_over_pieces_is_the_sum_over_nodes(seed, multigraph, effects):
 @pytest.mark.parametrize("effects", [(), ("age", "idle")])
 def test_the_gradient_is_the_slope_of_the_value(multigraph, effects):
     *_, likelihood, point, log_fitness = case(1, multigraph, effects)
-    gradient = likelihood.expand(likelihood.evaluate(point, log_fitness)).gradient
+    gradient = likelihood.expand(likelihood.evaluate(point, log_fitness))[0].gradient
     steps = 1e-5 * np.eye(len(point))
     values = [
         [likelihood.evaluate(point + side * h, log_fitness).value for h in steps]
@@ -78,8 +78,10 @@ def test_the_fitnesses_are_integrated_out():
 
     def profile(point, log_fitness=log_fitness):
         for _ in range(40):
-            quadratic = likelihood.expand(here := likelihood.evaluate(point, log_fitness))
-            log_fitness = quadratic.fitness_after(0 * point)
+            quadratic, fitness_after = likelihood.expand(
+                here := likelihood.evaluate(point, log_fitness)
+            )
+            log_fitness = fitness_after(0 * point)
         return here.value, quadratic
 
     step = 1e-4 * np.random.default_rng(0).normal(size=len(point))
