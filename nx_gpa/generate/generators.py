@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nx_gpa.data.counts import DegreeCounts
+from nx_gpa.generate.effects import Effects, make_effects
 from nx_gpa.generate.graphs import GraphMaker
 from nx_gpa.generate.growth import grow_degrees, grow_edges
-from nx_gpa.generate.plan import edges_per_node, make_plan, node_count
+from nx_gpa.generate.plan import Plan, edges_per_node, make_plan, node_count
 from nx_gpa.model.weights import Rule
 from nx_gpa.support.seeds import Seed
 
@@ -20,6 +21,9 @@ def gpa_graph(
     seed: Seed = None,
     initial_graph: Any = None,
     *,
+    age: Rule | None = None,
+    fitness: Any = None,
+    closure: float = 0.0,
     internal: float = 0.0,
     create_using: Any = None,
 ) -> Any:
@@ -44,6 +48,15 @@ def gpa_graph(
     initial_graph : networkx or igraph graph, Edges or table of edges, optional
         A graph to grow from, which is copied with its labels and attributes. A node's k is its
         in-degree or, if undirected, its degree less `m` (and at least 0).
+    age : callable, optional
+        A factor of the weight: any function of a node's age in steps, which is 1 at its first
+        chance of an edge.
+    fitness : array_like or frozen scipy distribution, optional
+        A factor of the weight: one number for each of the `n` nodes, or a law to draw them from.
+        It becomes the node attribute "fitness".
+    closure : float, default 0
+        The chance that an edge after a node's first closes a triangle, as in Holme and Kim's
+        model. It then goes to a random neighbour of the last target that was drawn by weight.
     internal : float, default 0
         The mean number of edges per step that join two existing nodes, both drawn by `b`. For
         undirected graphs.
@@ -60,8 +73,8 @@ def gpa_graph(
     Raises
     ------
     ValueError
-        If the request cannot be met, would not fit in memory, or reaches a k whose weight is
-        negative or not finite.
+        If the request cannot be met, would not fit in memory, or reaches a k, an age or a node
+        whose weight is negative or not finite.
 
     See Also
     --------
@@ -83,8 +96,10 @@ def gpa_graph(
             "internal edges have no direction, so the graph must be undirected; pass "
             "create_using=networkx.Graph or igraph.Graph(), and no directed initial_graph"
         )
-    maker.check_fits(plan)
-    return maker.build(plan.n, grow_edges(plan, b))
+    maker.check_fits(plan.n, plan.n_edges)
+    inherited = [] if fitness is None else maker.initial_fitness()
+    effects = make_effects(plan, age, fitness, closure, inherited)
+    return maker.build(plan.n, grow(plan, b, effects), fitness=effects.fitness if effects else None)
 
 
 def gpa_edges(
@@ -93,6 +108,9 @@ def gpa_edges(
     m: ArrayLike = 1,
     seed: Seed = None,
     *,
+    age: Rule | None = None,
+    fitness: Any = None,
+    closure: float = 0.0,
     internal: float = 0.0,
     multigraph: bool = False,
 ) -> NDArray[np.int64]:
@@ -100,7 +118,7 @@ def gpa_edges(
 
     Parameters
     ----------
-    n, b, m, seed, internal
+    n, b, m, seed, age, fitness, closure, internal
         As for `gpa_graph`. The same seed gives the same edges.
     multigraph : bool, default False
         Whether two nodes may be joined more than once.
@@ -115,7 +133,8 @@ def gpa_edges(
     >>> nx_gpa.gpa_edges(1_000_000, nx_gpa.Linear(epsilon=2), m=2, seed=1).shape
     (1999996, 2)
     """
-    return grow_edges(make_plan(n, m, seed, internal=internal, multigraph=multigraph), b)
+    plan = make_plan(n, m, seed, internal=internal, multigraph=multigraph)
+    return grow(plan, b, make_effects(plan, age, fitness, closure))
 
 
 def gpa_degrees(n: int, b: Rule, m: ArrayLike = 1, seed: Seed = None) -> DegreeCounts:
@@ -137,3 +156,12 @@ def gpa_degrees(n: int, b: Rule, m: ArrayLike = 1, seed: Seed = None) -> DegreeC
     array([0.5 , 0.25])
     """
     return grow_degrees(make_plan(n, m, seed), b)
+
+
+def grow(plan: Plan, b: Rule, effects: Effects | None) -> NDArray[np.int64]:
+    """Return the new edges. Where degree alone matters, the faster kernel grows them."""
+    if effects is None:
+        return grow_edges(plan, b)
+    from nx_gpa.generate.weighted_growth import grow_weighted
+
+    return grow_weighted(plan, b, effects)

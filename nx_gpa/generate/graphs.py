@@ -3,6 +3,7 @@
 import gc
 import itertools
 import sys
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.data.kinds import is_readable
-from nx_gpa.generate.plan import Plan, Start
+from nx_gpa.generate.plan import Start
 from nx_gpa.support.checks import check_memory
 
 
@@ -69,22 +70,40 @@ class GraphMaker:
         sent = np.resize(arrived_with, size).astype(np.int64)
         return Start(np.maximum(np.bincount(edges.ravel(), minlength=size) - sent, 0), edges)
 
-    def check_fits(self, plan: Plan) -> None:
+    def initial_fitness(self) -> list[Any]:
+        """Return the attribute "fitness" of the initial nodes, if they all have it."""
+        if self.initial is None:
+            return []
+        if self.is_igraph:
+            found = [node.attributes().get("fitness") for node in self.initial.vs]
+        else:
+            found = [fitness for _, fitness in self.initial.nodes(data="fitness")]
+        return [] if any(fitness is None for fitness in found) else found
+
+    def check_fits(self, n: int, n_edges: int) -> None:
         """Refuse a graph that would not fit in memory, by peak bytes measured at 1e5 nodes."""
         per_node, per_edge = (70, 75) if self.is_igraph else (600, 400 if self.multigraph else 180)
         check_memory(
-            per_node * plan.n + per_edge * plan.n_edges,
-            f"a graph of {plan.n:,} nodes and {plan.n_edges:,} edges",
+            per_node * n + per_edge * n_edges,
+            f"a graph of {n:,} nodes and {n_edges:,} edges",
             "use create_using=igraph.Graph, gpa_edges or gpa_degrees, which need less in turn",
         )
 
-    def build(self, n: int, edges: NDArray[np.int64]) -> Any:
-        """Return the graph with the initial nodes, more up to `n`, and these new edges."""
-        with _collector_paused():
-            if self.is_igraph:
-                self._fill_igraph(n, edges)
-            else:
-                self._fill_networkx(n, edges)
+    def build(self, n: int, edges: NDArray[Any], **attributes: NDArray[Any] | None) -> Any:
+        """Return the graph with the initial nodes, more up to `n`, and these new edges.
+
+        Each attribute that is not None has a value for each node.
+        """
+        with collector_paused():
+            (self._fill_igraph if self.is_igraph else self._fill_networkx)(n, edges)
+            for name, values in attributes.items():
+                if values is not None and self.is_igraph:
+                    self.graph.vs[name] = values.tolist()
+                elif values is not None:
+                    for (_, own), value in zip(
+                        self.graph.nodes(data=True), values.tolist(), strict=True
+                    ):
+                        own[name] = value
         return self.graph
 
     def _fill_igraph(self, n: int, edges: NDArray[np.int64]) -> None:
@@ -118,11 +137,17 @@ class GraphMaker:
             graph.add_edges_from(initial.edges(data=True, **keys))
             unused = (label for label in itertools.count(len(initial)) if label not in initial)
             labels = itertools.chain(initial, unused)
-        # One object per label: a fresh int for each end of each edge would cost time and memory.
-        nodes = np.fromiter(labels, object, n)
-        graph.add_nodes_from(nodes[len(graph) :].tolist())
-        ends = iter(nodes[edges.ravel()].tolist())
-        # networkx copies from the shared dict, and is spared making an empty one for each edge.
+        add_numbered_edges(graph, np.fromiter(labels, object, n), edges)
+
+
+def add_numbered_edges(graph: Any, nodes: NDArray[np.object_], edges: NDArray[Any]) -> None:
+    """Add to a networkx graph the `nodes` after those that it has, and edges by their places."""
+    graph.add_nodes_from(nodes[len(graph) :].tolist())
+    # One object per label: a fresh int for each end of each edge would cost time and memory.
+    ends = iter(nodes[edges.ravel()].tolist())
+    if graph.is_multigraph():  # Its add_edges_from calls this, and then looks each edge up again.
+        deque(map(graph.add_edge, ends, ends), 0)
+    else:  # networkx copies from the shared dict, and is spared making an empty one for each edge.
         graph.add_edges_from(zip(ends, ends, itertools.repeat({})))
 
 
@@ -165,7 +190,7 @@ def _empty_or_given(create_using: Any, initial_graph: Any, directed: bool) -> An
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Pause the garbage collector, which would walk the growing graph again and again."""
     was_enabled = gc.isenabled()
     if was_enabled:  # If not, another thread may be about to switch it back on.

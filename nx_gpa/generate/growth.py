@@ -1,4 +1,4 @@
-"""Driving the growth kernel: its arrays, and the weights that it asks for."""
+"""Driving the kernel that grows by classes of degree."""
 
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -7,16 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.generate import pool
+from nx_gpa.generate import pool, schedule
+from nx_gpa.generate.driver import Driver
 from nx_gpa.generate.plan import Plan
-from nx_gpa.model.preference import Preference
-from nx_gpa.model.weights import Rule, Weights
-from nx_gpa.support.checks import check_memory
-from nx_gpa.support.messages import Message, Option
+from nx_gpa.model.weights import Rule
 from nx_gpa.support.threads import stop_if_cancelled, thread_count
-
-_NEVER = 2**62
-_WEIGHTS_PER_CALL = 2**18
 
 
 def grow_edges(plan: Plan, b: Rule) -> NDArray[np.int64]:
@@ -39,7 +34,7 @@ class _Replayer:
     """Turns one log of swaps into edges on a second thread, while the kernel fills the other."""
 
     def __init__(self, plan: Plan, order: NDArray[np.int32], edges: NDArray[np.int64]) -> None:
-        work = min(pool.WORK_PER_CALL, plan.n_edges + plan.n * plan.start.birth)
+        work = min(schedule.WORK_PER_CALL, plan.n_edges + plan.n * plan.start.birth)
         size = 2 * (work + plan.largest_step + plan.start.birth)
         self.log, self._spare = np.empty((2, size, 3), np.int32)
         self._order, self._unwritten = order, edges
@@ -61,25 +56,17 @@ class _Replayer:
         self._unwritten = self._unwritten[pool.replay(log, self._order, self._unwritten) :]
 
 
-class _Growth:
-    """One graph in the making."""
-
+class _Growth(Driver):
     def __init__(self, plan: Plan, b: Rule, *, keep_edges: bool) -> None:
-        self.plan, self.source = plan, Weights(b)
+        super().__init__(plan, b, pool.STATE)
         first, birth = len(plan.start.received), plan.start.birth
         # More plain buckets save memory and rejections, and make each rebuild dearer.
         spacing = 8 + int(plan.n_edges ** (1 / 3) / 2)
         self.plain_below = birth + spacing
         hubs = min(plan.n, first + 2 * plan.n_edges // spacing + plan.largest_step + 2)
-        has_internal = any(plan.internal)
-        slots = 0
-        if has_internal and not plan.multigraph:
-            slots = 1 << int(1.5 * (plan.n_edges + len(plan.start.edges))).bit_length()
-        degrees_alone = ", or count only the degrees with nx_gpa.gpa_degrees"
-        check_memory(
-            4 * hubs + keep_edges * (16 * plan.n_edges + 8 * plan.n + 8 * slots),
-            f"{plan.n:,} nodes and {plan.n_edges:,} edges",
-            Message("lower ", Option("n"), " or ", Option("m"), degrees_alone * keep_edges),
+        self.check_fits(
+            4 * hubs + keep_edges * (16 * plan.n_edges + 8 * plan.n),
+            ", or count only the degrees with nx_gpa.gpa_degrees" * keep_edges,
         )
         self.received = np.empty(hubs, np.int32)
         self.received[:first] = plan.start.received
@@ -89,34 +76,23 @@ class _Growth:
             self.order = np.arange(plan.n, dtype=np.int32)
             self.edges = np.empty((plan.n_edges, 2), np.int64)
         self.replayer = None
-        if keep_edges and not plan.multigraph and not has_internal:
+        if keep_edges and not plan.multigraph and not any(plan.internal):
             self.replayer = _Replayer(plan, self.order, self.edges)
         self.repeats = np.zeros(plan.n, np.int32) if plan.multigraph else None
-        self.pairs = np.zeros(slots, np.uint64) if has_internal else None
-        if slots and len(plan.start.edges):
-            pool.remember_pairs(self.pairs, plan.start.edges)
-
-        self.weights = np.empty(0)
+        self.pairs = self.pair_table()
         self.buckets = np.zeros(self.plain_below + 64, pool.BUCKET)
         self.buckets["end"][0] = first
-        line_from, slope = (isinstance(b, Preference) and b.linear_tail) or (_NEVER, 0.0)
-        self.states = np.zeros(1, pool.STATE)
-        self.state = state = self.states[0]
-        state["random"], state["line_from"], state["slope"] = plan.random, line_from, slope
-        state["node"], state["n"], state["birth"] = first, plan.n, birth
-        state["m"], state["m_extras"] = plan.m
-        state["internal"], state["internal_extras"] = plan.internal
-        state["first_edges"] = len(plan.start.edges)
+        self.state["birth"] = birth
 
     def run(self) -> "_Growth":
         drawn = np.empty(min(self.plan.largest_step, self.plan.n), np.uint64)
         replayer = self.replayer
-        status = pool.NEEDS_WEIGHTS
-        while status != pool.DONE:
-            if status == pool.NEEDS_WEIGHTS:
+        status = schedule.NEEDS_WEIGHTS
+        while status != schedule.DONE:
+            if status == schedule.NEEDS_WEIGHTS:
                 self._place_waiting_nodes()
-            elif status != pool.PAUSED:
-                raise self._dead_end(status)
+            elif status != schedule.PAUSED:
+                raise self.dead_end(status)
             stop_if_cancelled()
             self.state["moves"] = 0
             status = pool.grow(
@@ -131,14 +107,14 @@ class _Growth:
                 self.pairs,
             )
             if replayer:
-                replayer.replay(self.state["moves"], more_to_come=status == pool.PAUSED)
+                replayer.replay(self.state["moves"], more_to_come=status == schedule.PAUSED)
         return self
 
     def _place_waiting_nodes(self) -> None:
         """Extend the buckets past the highest degree, and sort the nodes beyond them into place."""
         known = int(self.state["buckets"])
         waiting = self.received[: self.buckets["end"][known]]
-        end = self._list_weights(max(int(waiting.max()), self.plan.start.birth))
+        end = self.list_weights(max(int(waiting.max()), self.plan.start.birth))
         while True:
             pool.add_buckets(self.states, self.buckets, self.weights, self.plain_below, end)
             if self.buckets["lowest"][self.state["buckets"]] >= end:
@@ -150,36 +126,3 @@ class _Growth:
             self.order[: len(falling)] = self.order[falling]
         added = self.buckets[known : self.state["buckets"] + 1]
         added["end"] = np.searchsorted(-waiting, -added["lowest"], side="right")
-
-    def _list_weights(self, highest: int) -> int:
-        """List b a little past the highest degree. Return the first k whose weight is unknown."""
-        end = highest + highest // 2 + 32
-        listed = min(end, int(self.state["line_from"]) + 1)
-        check_memory(
-            8 * (listed - len(self.weights)),
-            f"the weights of a node that has received {highest:,} edges",
-            "lower n, or bend b into a line with PowerLinear",
-        )
-        while (known := len(self.weights)) < listed:
-            asked = np.arange(known, min(listed, known + _WEIGHTS_PER_CALL), dtype=float)
-            fresh = self.source.usable(asked)
-            self.weights.resize(known + len(fresh), refcheck=False)  # In place: it may be huge.
-            self.weights[known:] = fresh
-            if len(fresh) < len(asked):
-                if len(self.weights) <= highest:
-                    raise self.source.complaint(len(self.weights))
-                return len(self.weights)
-        if not np.isfinite(float(self.weights[-1]) + float(self.state["slope"]) * end):
-            raise ValueError(f"b(k) overflows by k = {end}; rescale b")
-        return end
-
-    def _dead_end(self, status: int) -> ValueError:
-        if status == pool.NO_FREE_PAIR:
-            return ValueError(
-                f"{self.state['owed']:,} internal edges are left, but every two nodes with a "
-                "weight above 0 are joined already; lower internal, or raise the degree cap in b"
-            )
-        return ValueError(
-            f"node {self.state['node']:,} found too few targets with a weight above 0; "
-            "make b(0) positive, raise the degree cap in b, or lower m"
-        )

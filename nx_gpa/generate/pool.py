@@ -13,6 +13,17 @@ from typing import Any
 
 import numpy as np
 
+from nx_gpa.generate import schedule
+from nx_gpa.generate.pair_table import are_joined
+from nx_gpa.generate.schedule import (
+    edges_to_send,
+    has_room,
+    owe_internal_edges,
+    record,
+    state_type,
+    weight_of,
+)
+from nx_gpa.generate.stream import index, uniform
 from nx_gpa.support.jit import helper, kernel, prefetch
 
 BUCKET = np.dtype(
@@ -26,64 +37,18 @@ BUCKET = np.dtype(
         ("lowest", np.int64),  # Its lowest k.
     ]
 )
-_COUNTERS = (
+STATE = state_type(
     "buckets",  # Nodes in the bucket after these wait for the weights of their degrees.
     "plain",  # Buckets below this hold one k each.
     "birth",  # The bucket of a new node.
-    "line_from",  # From this k on, weights follow `slope` and are not listed.
     "stale",
-    "node",
-    "n",
-    "edge",
     "moves",  # Swaps that have been logged and not yet replayed.
-    "first_edges",
-    "m",
-    "m_extras",  # How many of the nodes still to come send m + 1.
-    "internal",
-    "internal_extras",
-    "owed",  # Internal edges that are due.
-    "failures",  # Tries at the current internal edge.
 )
-STATE = np.dtype(
-    [("random", np.uint64), ("slope", np.float64), *((name, np.int64) for name in _COUNTERS)]
-)
-
-DONE, PAUSED, NEEDS_WEIGHTS, NO_TARGET, NO_FREE_PAIR = range(5)
 
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
 _NOBODY = np.uint64(2**63)
 _REJECTIONS_BEFORE_REBUILD = 32
 _NO_EDGE = np.int64(-1)
-_REDRAWS = 16
-_TRIES_BEFORE_POSTPONING = 64
-WORK_PER_CALL = 2**17  # Python sees Ctrl-C only between calls.
-
-
-@helper
-def _mix(bits: Any) -> Any:
-    """Scramble 64 bits, as SplitMix64 does (Steele, Lea and Flood, 2014)."""
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return bits ^ (bits >> np.uint64(31))
-
-
-@helper
-def _uniform(random: Any) -> tuple[Any, float]:
-    """Advance the stream. NumPy's generator costs as much per number as a whole edge does here."""
-    random += np.uint64(0x9E3779B97F4A7C15)
-    return random, np.int64(_mix(random) >> np.uint64(11)) * 2.0**-53
-
-
-@helper
-def _index(x: float) -> Any:
-    """Round down to an unsigned index, which numba does not check for wrap-around."""
-    return np.uint64(np.int64(x))
-
-
-@helper
-def _weight(state: Any, weights: Any, k: int) -> float:
-    listed = min(k, state.line_from)
-    return weights[np.uint64(listed)] + state.slope * (k - listed)
 
 
 @kernel
@@ -93,12 +58,12 @@ def add_buckets(states: Any, buckets: Any, weights: Any, plain_below: int, end: 
     k = buckets[state.buckets].lowest
     while k < end and state.buckets + 2 < len(buckets):
         first = k
-        lightest = heaviest = _weight(state, weights, k)
+        lightest = heaviest = weight_of(state, weights, k)
         # A ragged rule gets ever looser buckets rather than a great many, which slow each rebuild.
         loosest = max(8.0, (state.buckets - plain_below) / 8)
         k += 1
         while plain_below < k < end:
-            weight = _weight(state, weights, k)
+            weight = weight_of(state, weights, k)
             spread = 1.2 if 32 * (k - first) > first else loosest
             if max(heaviest, weight) > spread * min(lightest, weight):
                 break
@@ -172,19 +137,19 @@ def _draw(
     """Return the stream, and the bucket and position of a node drawn by weight."""
     rejections = 0
     while True:
-        random, u = _uniform(random)
+        random, u = uniform(random)
         u *= state.buckets
-        column = buckets[_index(u)]
+        column = buckets[index(u)]
         g = column.choice[np.uint64(u - np.int64(u) >= column.cut)]
         bucket = buckets[g]
-        random, u = _uniform(random)
+        random, u = uniform(random)
         position = buckets[g + _ONE].end + (bucket.held if distinct else _ZERO)
-        position += _index(u * bucket.places)
+        position += index(u * bucket.places)
         if position < bucket.end:
             if g < np.uint64(state.plain):
                 return random, g, position
-            random, u = _uniform(random)
-            if u * bucket.ceiling < _weight(state, weights, received[position]):
+            random, u = uniform(random)
+            if u * bucket.ceiling < weight_of(state, weights, received[position]):
                 return random, g, position
             rejections = 0  # A rebuild cures only empty places.
         rejections += 1
@@ -260,35 +225,6 @@ def _promote_again(
 
 
 @helper
-def _slot(pairs: Any, a: int, b: int) -> tuple[Any, Any]:
-    """Return where a pair of nodes is, or would be, in the hash table, and its key."""
-    key = (np.uint64(max(a, b)) << np.uint64(32) | np.uint64(min(a, b))) + _ONE
-    mask = np.uint64(len(pairs) - 1)
-    slot = _mix(key) & mask
-    while pairs[slot] != _ZERO and pairs[slot] != key:
-        slot = (slot + _ONE) & mask
-    return slot, key
-
-
-@kernel
-def remember_pairs(pairs: Any, edges: Any) -> None:
-    """Enter edges in the hash table of joined pairs."""
-    for row in range(len(edges)):
-        slot, key = _slot(pairs, edges[row, 0], edges[row, 1])
-        pairs[slot] = key
-
-
-@helper
-def _record(state: Any, edges: Any, pairs: Any, source: int, target: int) -> None:
-    row = np.uint64(state.edge)
-    edges[row, 0], edges[row, 1] = source, target
-    state.edge += 1
-    if pairs is not None and len(pairs):
-        slot, key = _slot(pairs, source, target)
-        pairs[slot] = key
-
-
-@helper
 def _open_nodes(state: Any, buckets: Any) -> float:
     """Count the nodes that have a weight above 0 and are not held."""
     count = 0.0
@@ -305,12 +241,12 @@ def _draw_end(
     if by_weight:
         state.random, g, position = _draw(state, buckets, received, weights, state.random, True)
         return g, position
-    state.random, u = _uniform(state.random)
+    state.random, u = uniform(state.random)
     rank = np.floor(u * _open_nodes(state, buckets))
     for g in range(np.uint64(state.buckets)):
         free = _free(buckets, g, True) * (buckets[g].ceiling > 0)
         if rank < free:
-            return g, buckets[g + _ONE].end + buckets[g].held + _index(rank)
+            return g, buckets[g + _ONE].end + buckets[g].held + index(rank)
         rank -= free
     return _ZERO, _NOBODY
 
@@ -336,13 +272,15 @@ def _join(
         return False
     anchor, anchor_k = order[position], _k(state, received, g, position)
     _hold(state, buckets, received, order, None, g, position, _NO_EDGE)
-    for redraw in range(2 * _REDRAWS if first_try else 1):
-        h, position = _draw_end(state, buckets, received, weights, first_try and redraw < _REDRAWS)
+    for redraw in range(2 * schedule.REDRAWS if first_try else 1):
+        h, position = _draw_end(
+            state, buckets, received, weights, first_try and redraw < schedule.REDRAWS
+        )
         if position == _NOBODY:
             continue
         partner = order[position]
-        if len(pairs) == 0 or pairs[_slot(pairs, anchor, partner)[0]] == _ZERO:
-            _record(state, edges, pairs, max(anchor, partner), min(anchor, partner))
+        if not are_joined(pairs, anchor, partner):
+            record(state, edges, pairs, max(anchor, partner), min(anchor, partner))
             _hold(state, buckets, received, order, None, h, position, _NO_EDGE)
             _promote(state, buckets, received, order, None, h)
             _promote(state, buckets, received, order, None, g)
@@ -355,25 +293,6 @@ def _join(
                 _rebuild(state, buckets, True)
     buckets[g].held -= _ONE
     return False
-
-
-@helper
-def _has_room(state: Any, pairs: Any) -> bool:
-    """Internal edges wait while the graph is over half full, where free pairs are slow to find."""
-    if state.node == state.n:
-        return True
-    if state.failures >= _TRIES_BEFORE_POSTPONING:
-        return False
-    return len(pairs) == 0 or 4 * (state.first_edges + state.edge) < state.node * (state.node - 1)
-
-
-@helper
-def _is_extra(state: Any, extras: int, random: Any) -> tuple[Any, Any]:
-    """Decide whether this step is one of the `extras` among the steps that remain."""
-    if extras == 0:
-        return random, 0
-    random, u = _uniform(random)
-    return random, np.int64(u * (state.n - state.node) < extras)
 
 
 @kernel
@@ -400,18 +319,18 @@ def grow(
     state = states[0]
     random = state.random
     distinct = repeats is None
-    status, work = PAUSED, 0
-    while work < WORK_PER_CALL:
+    status, work = schedule.PAUSED, 0
+    while work < schedule.WORK_PER_CALL:
         if state.node == state.n and state.owed == 0:
-            return DONE
+            return schedule.DONE
         if state.stale:
             if buckets[state.buckets].end > _ZERO:
-                status = NEEDS_WEIGHTS
+                status = schedule.NEEDS_WEIGHTS
                 break
             _rebuild(state, buckets, distinct)
             state.stale = 0
             work += state.buckets
-        if pairs is not None and state.owed > 0 and _has_room(state, pairs):
+        if pairs is not None and state.owed > 0 and has_room(state, pairs):
             state.random = random
             if _join(state, buckets, received, weights, order, edges, pairs):
                 state.owed -= 1
@@ -420,22 +339,20 @@ def grow(
                 state.failures += 1
                 # A free pair escapes this many even draws with a chance below 1e-17.
                 if state.failures > 100 and state.failures > 20 * _open_nodes(state, buckets) ** 2:
-                    return NO_FREE_PAIR
+                    return schedule.NO_FREE_PAIR
             random = state.random
-            work += 2 * _REDRAWS
+            work += 2 * schedule.REDRAWS
             continue
 
         node = state.node
-        random, extra = _is_extra(state, state.m_extras, random)
-        state.m_extras -= extra
-        size = per_node[node] if len(per_node) else state.m + extra
+        random, size = edges_to_send(state, per_node, random)
         holding = _ZERO
         for _ in range(size):
             random, g, position = _draw(state, buckets, received, weights, random, distinct)
             if position == _NOBODY:
-                return NO_TARGET
+                return schedule.NO_TARGET
             if order is not None:
-                _record(state, edges, pairs, node, order[position])
+                record(state, edges, pairs, node, order[position])
             if repeats is not None:
                 repeats[order[position]] += 1
                 if repeats[order[position]] > 1:
@@ -458,10 +375,7 @@ def grow(
             _hold(state, buckets, received, order, log, g, position, _NO_EDGE)
             g, position = _promote(state, buckets, received, order, log, g)
         if pairs is not None:
-            random, extra = _is_extra(state, state.internal_extras, random)
-            state.internal_extras -= extra
-            state.owed += state.internal + extra
-            state.failures = 0
+            random = owe_internal_edges(state, random)
         state.node = node + 1
         work += size + state.birth + 1
     state.random = random

@@ -32,6 +32,8 @@ class Preference:
                 value = tuple(real_number(f"head[{k}]", b) for k, b in enumerate(value))
             elif field.name == "k0":
                 value = whole_number("k0", value, least=1, most=10**15)
+            elif field.name == "alpha" and isinstance(self, Power):
+                value = real_number("alpha", value)
             else:
                 value = real_number(field.name, value, above=0)
             object.__setattr__(self, field.name, value)
@@ -109,8 +111,10 @@ class Power(Preference):
 
     Parameters
     ----------
-    alpha, epsilon : float
-        Both greater than 0.
+    alpha : float
+        At least 0. With 0, every node has the same weight, as in igraph.
+    epsilon : float
+        Greater than 0.
 
     Examples
     --------
@@ -123,6 +127,8 @@ class Power(Preference):
 
     @property
     def parameters(self) -> tuple[float, float, float, float]:
+        if self.alpha == 0:
+            return 0.0, 1 + self.epsilon, 0, 0.0
         if self.alpha == 1:
             return 1.0, self.epsilon, 0, 1.0
         return self.alpha, self.epsilon, math.inf, 0.0

@@ -9,17 +9,24 @@ from numpy.typing import NDArray
 
 Rule = Callable[[Any], Any]
 
+# By function: its name in a message, the words before its argument, and an example.
+_WORDING = {
+    "b": ("b(k)", "k =", "k, such as nx_gpa.Linear(epsilon=1) or lambda k: k**0.5 + 1"),
+    "age": ("the factor of age", "age", "a node's age, such as lambda age: age**-0.5"),
+}
+
 
 class Weights:
-    """Evaluate b on many k, at once where it takes arrays and one at a time where it does not."""
+    """Evaluate b on many k, at once where it takes arrays and one at a time where it does not.
 
-    def __init__(self, b: Rule) -> None:
+    A function of age is asked in the same way. `name` says which it is, for errors.
+    """
+
+    def __init__(self, b: Rule, name: str = "b") -> None:
+        self._call, self._place, example = _WORDING[name]
         if isinstance(b, type) or not callable(b):
-            raise TypeError(
-                "b must be a function of k, such as nx_gpa.Linear(epsilon=1) or "
-                f"lambda k: k**0.5 + 1; got {b!r}"
-            )
-        self._b = b
+            raise TypeError(f"{name} must be a function of {example}; got {b!r}")
+        self._b, self._name = b, name
         self._takes_arrays = True
         # A rule may take only numbers or only arrays. The first way that works is kept.
         self._ways: list[Rule] = [b, self._in_array]
@@ -43,15 +50,17 @@ class Weights:
 
     def complaint(self, k: int) -> ValueError:
         """Return the error for a k at which `usable` stopped."""
-        rule = "weights must be finite numbers of at least 0"
+        rule, place = "weights must be finite numbers of at least 0", f"{self._place} {k}"
         try:
             with np.errstate(all="ignore"):
                 weight = self._ways[0](k)
         except Exception as cause:
-            error = ValueError(f"b(k) failed at k = {k} with {cause!r}; {rule}")
+            error = ValueError(f"{self._call} failed at {place} with {cause!r}; {rule}")
             error.__cause__ = cause
             return error
-        return ValueError(f"b(k) is {weight} at k = {k}; {rule}, so clip or rescale b")
+        return ValueError(
+            f"{self._call} is {weight} at {place}; {rule}, so clip or rescale {self._name}"
+        )
 
     def _at_once(self, k: NDArray[np.float64]) -> NDArray[np.float64] | None:
         # Floats, as k**3 wraps around silently in an integer array.

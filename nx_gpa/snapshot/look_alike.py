@@ -41,7 +41,8 @@ class LookAlike:
                 f"the fitted degrees are those of a graph that is {kind}, so create_using must be "
                 f"too, such as networkx.{example}"
             )
-        maker.check_fits(self._plan(0, maker.multigraph))
+        plan = self._plan(0, maker.multigraph)
+        maker.check_fits(plan.n, plan.n_edges)
         return maker.build(self.n, self.edges(seed, multigraph=maker.multigraph))
 
     def _plan(self, seed: Seed, multigraph: bool) -> Plan:

@@ -60,9 +60,9 @@ def run_jobs(jobs: Sequence[Callable[[], Result]], progress: Progress) -> list[R
     """Return the results in order. Each job owns its randomness, so threads change nothing."""
     if getattr(_local, "alone", False) and hasattr(_local, "cancelled"):
         return [job() for job in jobs]  # Within a job, which Ctrl-C must go on reaching.
-    cancelled = threading.Event()
+    cancelled, threads = threading.Event(), thread_count()
     pool = ThreadPoolExecutor(
-        thread_count(), initializer=lambda: setattr(_local, "cancelled", cancelled)
+        threads, initializer=lambda: vars(_local).update(cancelled=cancelled, threads=threads)
     )
     progress.expect(len(jobs))
     try:
@@ -70,6 +70,7 @@ def run_jobs(jobs: Sequence[Callable[[], Result]], progress: Progress) -> list[R
         pending = set(futures)
         while pending:
             done, pending = wait(pending, 0.1, FIRST_EXCEPTION)
+            stop_if_cancelled()  # This may itself be a job.
             for future in done:
                 future.result()
             progress.advance(len(done))
@@ -80,7 +81,15 @@ def run_jobs(jobs: Sequence[Callable[[], Result]], progress: Progress) -> list[R
 
 
 def thread_count() -> int:
-    """Return how many threads to use. NUMBA_NUM_THREADS lowers it."""
-    from numba import config
+    """Return how many threads to use. NUMBA_NUM_THREADS and numba.set_num_threads lower it."""
+    if getattr(_local, "alone", False):
+        return 1
+    if hasattr(_local, "threads"):  # numba's setting holds only for the thread that made it.
+        return _local.threads
+    import numba
 
-    return 1 if getattr(_local, "alone", False) else min(config.NUMBA_NUM_THREADS, _MOST_THREADS)  # type: ignore[attr-defined]
+    try:
+        numba.threading_layer()
+    except ValueError:  # Nothing has been set, and asking would start numba's own threads.
+        return min(numba.config.NUMBA_NUM_THREADS, _MOST_THREADS)  # type: ignore[attr-defined]
+    return min(numba.get_num_threads(), _MOST_THREADS)

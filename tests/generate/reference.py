@@ -37,6 +37,41 @@ def graph_outcomes(b, received, sizes, *, multigraph=False, birth=0):
     return outcomes
 
 
+def weighted_outcomes(
+    b, first, sizes, edges=(), age=None, fitness=None, closure=0, multigraph=False
+):
+    """The same with ageing, fitness and closure, from `first` nodes with these directed edges."""
+
+    def targets_of(node, size, edges, chosen=(), last_drawn=None):
+        if len(chosen) == size:
+            yield chosen, 1.0
+            return
+        weights = [
+            b(sum(target == old for _, target in edges))
+            * (age(node - max(old, first - 1)) if age else 1)
+            * (1 if fitness is None else fitness[old])
+            * (multigraph or old not in chosen)
+            for old in range(node)
+        ]
+        around = [u + v - last_drawn for u, v in edges if last_drawn in (u, v)]
+        around = around if multigraph else set(around) - set(chosen)
+        closes = closure * bool(around)
+        ways = [(old, last_drawn, closes / len(around)) for old in around]
+        ways += [(old, old, (1 - closes) * w / sum(weights)) for old, w in enumerate(weights) if w]
+        for target, drawn, chance in ways:
+            if chance:
+                for whole, rest in targets_of(node, size, edges, (*chosen, target), drawn):
+                    yield whole, chance * rest
+
+    outcomes = {(): 1.0}
+    for node, size in enumerate(sizes, first):
+        before, outcomes = outcomes, defaultdict(float)
+        for new, chance in before.items():
+            for targets, rest in targets_of(node, size, (*edges, *new)):
+                outcomes[*new, *((node, target) for target in targets)] += chance * rest
+    return outcomes
+
+
 def internal_outcomes(b, received, joined):
     """Map each pair to its chance of being the next internal edge, as the manual gives it."""
     nodes = [node for node, k in enumerate(received) if b(k) > 0]
@@ -76,6 +111,16 @@ def assert_frequencies(samples, chances):
     assert len(cuts) > 1
     test = stats.chisquare(np.add.reduceat(observed, cuts), np.add.reduceat(expected, cuts))
     assert test.pvalue > FALSE_ALARM
+
+
+def assert_same_frequencies(ours, theirs):
+    """Apply a two-sample chi-square test, with the outcomes that are rare in both pooled."""
+    sides = Counter(ours), Counter(theirs)
+    common = [outcome for outcome, count in (sides[0] + sides[1]).items() if count >= 20]
+    table = np.array([[side[outcome] for outcome in common] for side in sides])
+    table = np.column_stack([table, [side.total() for side in sides] - table.sum(1)])
+    assert len(common) > 2
+    assert stats.chi2_contingency(table[:, table.any(0)]).pvalue > FALSE_ALARM
 
 
 def assert_same_degrees(ours, theirs):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import nx_gpa
-from nx_gpa.generate import pool
+from nx_gpa.generate import pool, schedule
 
 NETWORKX_TESTS = """
 import sys
@@ -20,11 +20,17 @@ assert not [name for name in sys.modules if name.startswith("nx_gpa")]
 import pytest
 from nx_gpa.generate import backend
 
-births, grow_edges = [], backend.grow_edges
-backend.grow_edges = lambda plan, b: births.append(plan.start.birth) or grow_edges(plan, b)
+def watch(name):
+    own = getattr(backend, name)
+    setattr(backend, name, lambda *given, **named: unused.discard(name) or own(*given, **named))
+
+unused = {name for name in vars(backend) if name.endswith("_graph")}
+assert len(unused) == 8
+list(map(watch, list(unused)))
 modules = [f"networkx.generators.tests.test_{name}" for name in ("random_graphs", "directed")]
+modules.append("networkx.algorithms.bipartite.tests.test_generators")
 assert pytest.main(["-q", "-p", "no:cacheprovider", "--pyargs", *modules]) == 0
-assert 0 in births and max(births) > 0, "gn_graph and barabasi_albert_graph must both reach us"
+assert not unused, unused
 """
 
 
@@ -76,8 +82,8 @@ def test_ctrl_c_is_heard_between_short_kernel_calls(generate, monkeypatch, reque
     def interrupted_at_the_third_pause(states, *arrays):
         before = states["node"][0]
         status = grow(states, *arrays)
-        assert states["node"][0] - before <= pool.WORK_PER_CALL
-        if status == pool.PAUSED:
+        assert states["node"][0] - before <= schedule.WORK_PER_CALL
+        if status == schedule.PAUSED:
             pauses.append(status)
             if len(pauses) == 3:
                 signal.raise_signal(signal.SIGINT)

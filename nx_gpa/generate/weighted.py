@@ -1,0 +1,195 @@
+"""The kernel that grows a graph whose nodes each have a weight of their own."""
+
+from typing import Any
+
+import numpy as np
+
+from nx_gpa.generate import schedule
+from nx_gpa.generate.neighbours import NOBODY, free_neighbour, link_rows
+from nx_gpa.generate.pair_table import are_joined
+from nx_gpa.generate.schedule import (
+    edges_to_send,
+    has_room,
+    owe_internal_edges,
+    record,
+    state_type,
+    weight_of,
+)
+from nx_gpa.generate.stream import uniform
+from nx_gpa.generate.sum_tree import BLOCK, EXACT, SumTree, cover, draw, weight
+from nx_gpa.support.jit import helper, kernel
+
+NODE = np.dtype([("fitness", np.float64), ("received", np.int32), ("chosen_by", np.int32)])
+STATE = state_type(
+    "known",  # The first k whose weight is not known.
+    "highest",  # The highest k that a node has reached.
+    "changed",  # How many nodes wait for their strength to be set.
+    "linked",  # How many edges are in the lists of neighbours.
+)
+
+
+@helper
+def _hold(state: Any, tree: SumTree, changed: Any, node: int) -> None:
+    """Take a node out of the draws, until its strength is set again."""
+    tree.strength[np.uint64(node)] = 0
+    _note_change(state, changed, node)
+
+
+@helper
+def _note_change(state: Any, changed: Any, node: int) -> None:
+    changed[np.uint64(state.changed)] = node
+    state.changed += 1
+
+
+@helper
+def _gain(state: Any, nodes: Any, node: int) -> None:
+    nodes[np.uint64(node)].received += 1
+    state.highest = max(state.highest, nodes[np.uint64(node)].received)
+
+
+@helper(inline=False)
+def _set_strengths(
+    state: Any, tree: SumTree, nodes: Any, weights: Any, changed: Any, first: int
+) -> None:
+    """Bring the changed nodes from `first` on up to date."""
+    for at in range(first, state.changed):
+        node = np.uint64(changed[np.uint64(at)])
+        tree.strength[node] = nodes[node].fitness * weight_of(state, weights, nodes[node].received)
+        cover(tree, node, state.node)
+    state.changed = first
+
+
+@helper
+def _cover_rises(tree: SumTree, rises: Any, now: int) -> None:
+    """Cover each block whose oldest node has reached an age at which the ceilings start anew."""
+    for age in rises:
+        born = now - age
+        if born < tree.first_birth:
+            break
+        if born == tree.first_birth or born % BLOCK == 0:
+            for node in range(born * (born > tree.first_birth), (born // BLOCK + 1) * BLOCK):
+                cover(tree, node, now)
+
+
+@helper(inline=False)
+def _join(
+    state: Any, tree: SumTree, nodes: Any, weights: Any, changed: Any, edges: Any, pairs: Any
+) -> bool:
+    """Add an edge between two existing nodes, if any two of positive weight are free.
+
+    Both ends are drawn by weight. If they are joined already, the end with more edges stays, and
+    the other is drawn among the nodes not yet tried. Where that keeps failing, as it does for a hub
+    that is joined to all, each try is followed by one of two even draws, which bounds the time.
+    """
+    tries = 0
+    while True:
+        kept_out = state.changed
+        state.random, anchor = draw(tree, state.node, state.random)
+        if anchor == NOBODY:
+            return False
+        _hold(state, tree, changed, anchor)
+        while True:
+            state.random, partner = draw(tree, state.node, state.random)
+            if partner == NOBODY:
+                break
+            _hold(state, tree, changed, partner)
+            if _join_if_free(state, nodes, edges, pairs, anchor, partner):
+                return True
+            if state.changed == kept_out + 2 and nodes[partner].received > nodes[anchor].received:
+                anchor = partner
+            if (tries := tries + 1) >= schedule.REDRAWS:
+                a, b = _even_draw(state, tree), _even_draw(state, tree)
+                if (
+                    a != b
+                    and min(a, b) != NOBODY
+                    and _join_if_free(state, nodes, edges, pairs, a, b)
+                ):
+                    _hold(state, tree, changed, a)
+                    _hold(state, tree, changed, b)
+                    return True
+        # The anchor is joined to all, so it stays out while the others try again.
+        _set_strengths(state, tree, nodes, weights, changed, kept_out)
+        _hold(state, tree, changed, anchor)
+
+
+@helper(inline=False)
+def _join_if_free(state: Any, nodes: Any, edges: Any, pairs: Any, a: int, b: int) -> bool:
+    if are_joined(pairs, a, b):
+        return False
+    record(state, edges, pairs, max(a, b), min(a, b))
+    _gain(state, nodes, a)
+    _gain(state, nodes, b)
+    return True
+
+
+@helper
+def _even_draw(state: Any, tree: SumTree) -> Any:
+    """Return any node, or NOBODY if that one has no weight."""
+    state.random, u = uniform(state.random)
+    node = np.int64(u * state.node)
+    return node if weight(tree, node, state.node, EXACT) > 0 else NOBODY
+
+
+@kernel
+def grow(
+    states: Any,
+    tree: SumTree,
+    nodes: Any,
+    weights: Any,
+    rises: Any,
+    changed: Any,
+    per_node: Any,
+    edges: Any,
+    distinct: bool,
+    closure: float,
+    chosen_by: Any,
+    neighbours: Any,
+    pairs: Any,
+) -> int:
+    """Add nodes until the graph is done or Python is needed, and return which.
+
+    numba compiles away closure if `neighbours` is None, and internal edges if `pairs` is.
+    """
+    state, work = states[0], 0
+    while work < schedule.WORK_PER_CALL:
+        if state.highest >= state.known:
+            return schedule.NEEDS_WEIGHTS
+        if state.node == state.n and state.owed == 0:
+            return schedule.DONE
+        work += 1 + state.changed
+        _set_strengths(state, tree, nodes, weights, changed, 0)
+        if neighbours is not None:
+            link_rows(neighbours, edges, state.linked, state.edge)
+            state.linked = state.edge
+        if pairs is not None and state.owed > 0 and has_room(state, pairs):
+            if _join(state, tree, nodes, weights, changed, edges, pairs):
+                state.owed -= 1
+            elif state.node == state.n:
+                return schedule.NO_FREE_PAIR
+            else:
+                state.failures = schedule.TRIES_BEFORE_POSTPONING
+            continue
+
+        node, last_drawn = state.node, NOBODY
+        random, size = edges_to_send(state, per_node, state.random)
+        for _ in range(size):
+            target = NOBODY
+            if neighbours is not None and last_drawn != NOBODY:
+                random, u = uniform(random)
+                if u < closure:
+                    random, target = free_neighbour(neighbours, last_drawn, chosen_by, node, random)
+            if target == NOBODY:
+                random, target = draw(tree, node, random)
+                if (last_drawn := target) == NOBODY:
+                    return schedule.NO_TARGET
+            _note_change(state, changed, target)
+            if distinct:
+                tree.strength[np.uint64(target)], nodes[np.uint64(target)].chosen_by = 0, node
+            record(state, edges, pairs, node, target)
+        for at in range(size):
+            _gain(state, nodes, changed[np.uint64(at)])
+        _note_change(state, changed, node)
+        state.random = random if pairs is None else owe_internal_edges(state, random)
+        state.node = node + 1
+        _cover_rises(tree, rises, state.node)
+    return schedule.PAUSED
