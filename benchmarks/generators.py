@@ -6,6 +6,8 @@ from functools import partial
 import igraph
 import networkit
 import networkx as nx
+import numpy as np
+from scipy import stats
 from timing import in_fresh_process, seconds, show
 
 import nx_gpa
@@ -75,6 +77,54 @@ def beside_networkx():
     show("Into networkx", rows)
 
 
+AGEING = {
+    "age^-0.5": lambda age: age**-0.5,
+    "exp(-age / 1000)": lambda age: np.exp(-age / 1000),
+    "age^0.5": lambda age: age**0.5,
+}
+
+
+def effects():
+    rows, m = [], 3
+    grow = partial(gpa_edges, b=Linear(epsilon=1), m=m, seed=1, fitness=stats.gamma(2))
+    grow(100), grow(100, closure=1)
+    for n, repeats in (10**4, 10), (10**5, 5), (10**6, 3), (10**7, 1):
+        theirs = seconds(partial(igraph.Graph.Barabasi, n, m), repeats)
+        for name, age in AGEING.items():
+            ours, half, whole = (
+                seconds(partial(grow, n, age=age, closure=closure), repeats)
+                for closure in (0, 0.5, 1)
+            )
+            rows.append(
+                {"n": n, "age": name, "ns/edge": 1e9 * ours / (n * m), "x igraph": theirs / ours}
+                | {"cost of closure 0.5": half / ours, "of closure 1": whole / ours}
+            )
+    show("With ageing and fitness, beside igraph's Barabasi with neither", rows)
+
+
+def backend():
+    cases = [
+        (nx.extended_barabasi_albert_graph, 10**4, 2, 0.2, 0.2),
+        # networkx's time grows as the cube, and would be some 45 minutes for 10,000.
+        (nx.bipartite.preferential_attachment_graph, [3] * 2000, 0.2),
+        (nx.random_k_out_graph, 10**4, 3, 1),
+        (nx.dual_barabasi_albert_graph, 10**5, 1, 4, 0.5),
+        (nx.powerlaw_cluster_graph, 10**5, 3, 0.5),
+        (nx.scale_free_graph, 10**5),
+    ]
+    rows = []
+    for generator, *arguments in cases:
+        call = partial(generator, *arguments, seed=1)
+        graph, ours = call(backend="gpa"), seconds(partial(call, backend="gpa"), 5)
+        kind, edges = type(graph), list(graph.edges())
+        row = {"generator": generator.__name__, "nodes": len(graph), "ms": 1e3 * ours}
+        del graph
+        row["x networkx"] = seconds(call, 1) / ours
+        bare = seconds(lambda kind=kind, edges=edges: kind().add_edges_from(edges), 5)
+        rows.append(row | {"time over add_edges_from's": ours / bare})
+    show("The backend", rows)
+
+
 def corners():
     cases = {
         "k^3 + 1, m = 5": (Power(alpha=3, epsilon=1), 5, 0),
@@ -113,7 +163,9 @@ def huge():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (large, beside_networkx, corners, huge)}
+    parts = {
+        part.__name__: part for part in (large, beside_networkx, effects, backend, corners, huge)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     only = parser.parse_args().only

@@ -2,6 +2,8 @@
 
 import argparse
 import itertools
+import signal
+from time import perf_counter
 
 import numpy as np
 import pandas as pd
@@ -126,14 +128,31 @@ data = edges({n_edges // 5})"""
     show("Linear attachment with m = 5", rows)
 
 
-PARTS = {part.__name__: part for part in (reference, known, real, gap, scale)}
+def interrupt(arguments):
+    """Python runs any signal's handler, Ctrl-C's too, at the same moments; so time their gaps."""
+    rows, moments = [], []
+    signal.signal(signal.SIGALRM, lambda *_: moments.append(perf_counter()))
+    for n_edges in [10**5, 10**6, 10**7][: 2 + arguments.large]:
+        edges = nx_gpa.gpa_edges(n_edges // 5, nx_gpa.Linear(epsilon=3), 5, seed=1)
+        edges = nx_gpa.Edges(*edges.T, directed=True)
+        moments[:] = [perf_counter()]
+        signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+        nx_gpa.fit_history(edges, births="order", effects=("fitness",))
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        rows.append({"edges": n_edges, "longest wait, s": np.diff(moments).max()})
+    show("How long Ctrl-C could go unheard", rows)
+
+
+PARTS = {part.__name__: part for part in (reference, known, real, gap, scale, interrupt)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, metavar="PART", help=", ".join(PARTS))
     parser.add_argument("--graphs", type=int, default=100, help="for known; default: 100")
     parser.add_argument("--first", type=int, default=0, help="for known: the first seed")
-    parser.add_argument("--large", action="store_true", help="for scale: ten million edges too")
+    parser.add_argument(
+        "--large", action="store_true", help="for scale and interrupt: ten million edges too"
+    )
     arguments = parser.parse_args()
     for part in [arguments.only] if arguments.only else PARTS:
         PARTS[part](arguments)

@@ -1,8 +1,6 @@
 """``nx-gpa generate``."""
 
 import sys
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import click
@@ -12,8 +10,6 @@ from nx_gpa.cli.options import given, number, seed_option
 from nx_gpa.cli.outputs import check_outputs
 
 _RULE = ("alpha", "epsilon", "k0", "beta")
-# What grows the edges from a seed, the number of nodes, and whether the graph is directed.
-_Recipe = tuple[Callable[..., Any], int, bool]
 
 
 @click.command()
@@ -24,6 +20,15 @@ _Recipe = tuple[Callable[..., Any], int, bool]
 @click.option("--k0", type=number, help="Where b bends into a straight line. Default: nowhere.")
 @click.option("--beta", type=number, help="The slope above --k0.")
 @click.option("--uniform", is_flag=True, default=None, help="b(k) = 1.")
+@click.option(
+    "--age", metavar="FORM", help="Ageing, as power:-0.5, exponential:1000 or window:100."
+)
+@click.option(
+    "--fitness",
+    metavar="LAW|FILE",
+    help="A distribution of scipy.stats, as uniform or gamma:2; or one number a line.",
+)
+@click.option("--closure", type=number, help="The chance that an edge closes a triangle.")
 @click.option("--internal", type=number, help="Edges per step between two existing nodes.")
 @click.option("--directed/--undirected", default=None, help="Default: directed, unless --internal.")
 @click.option("--multigraph", is_flag=True, help="Allow repeated edges.")
@@ -54,21 +59,31 @@ def generate(
     from nx_gpa.cli.graph_files import format_ending, write_graph
     from nx_gpa.support.seeds import seed_integer
 
-    check_outputs([] if output == "-" else [output], [fit] if fit else [])
+    inputs = filter(None, (fit, model["fitness"]))
+    check_outputs([] if output == "-" else [output], inputs)
     format_ending(output)
     model, seed = given(model), seed_integer(seed)
-    recipe = _from_parameters if fit is None else partial(_from_fit, fit)
-    grow, nodes, directed = recipe(n, model)
-    graph = grow(seed, multigraph=multigraph), nodes, directed, multigraph, seed
+    if fit is None:
+        edges, nodes, directed, fitness = _from_parameters(n, model, seed, multigraph)
+    else:
+        twin, fitness = _look_alike(fit, n, model), None
+        edges, nodes, directed = twin.edges(seed, multigraph=multigraph), twin.n, twin.directed
+    graph = edges, nodes, directed, multigraph, seed
     if output == "-":
         sys.stdout.buffer.writelines(edge_list(*graph))
         sys.stdout.buffer.flush()
     else:
-        write_graph(output, *graph)
+        write_graph(output, *graph, fitness)
 
 
-def _from_parameters(nodes: int | None, model: dict[str, Any]) -> _Recipe:
-    from nx_gpa.generate.plan import node_count
+def _from_parameters(
+    nodes: int | None, model: dict[str, Any], seed: int, multigraph: bool
+) -> tuple[Any, int, bool, Any]:
+    """Return the edges, the number of nodes, whether the graph is directed, and any fitnesses."""
+    from nx_gpa.cli.effects import age_function, fitness_source
+    from nx_gpa.generate.effects import make_effects
+    from nx_gpa.generate.generators import grow
+    from nx_gpa.generate.plan import make_plan
 
     if nodes is None:
         raise click.UsageError("give the number of nodes with -n, or a saved fit with --fit")
@@ -76,8 +91,12 @@ def _from_parameters(nodes: int | None, model: dict[str, Any]) -> _Recipe:
     directed = model.get("directed", not internal)
     if internal and directed:
         raise click.UsageError("--internal edges have no direction; leave --directed out")
-    grow = partial(nx_gpa.gpa_edges, nodes, _rule(model), model.get("m", 1), internal=internal)
-    return grow, node_count(nodes), directed
+    b = _rule(model)
+    age = age_function(model["age"]) if "age" in model else None
+    fitness = fitness_source(model["fitness"]) if "fitness" in model else None
+    plan = make_plan(nodes, model.get("m", 1), seed, internal=internal, multigraph=multigraph)
+    effects = make_effects(plan, age, fitness, model.get("closure", 0))
+    return grow(plan, b, effects), plan.n, directed, effects.fitness if effects else None
 
 
 def _rule(model: dict[str, Any]) -> Any:
@@ -92,7 +111,7 @@ def _rule(model: dict[str, Any]) -> Any:
     return family(**{"alpha": 1, "epsilon": 1} | rule)
 
 
-def _from_fit(path: str, nodes: int | None, model: dict[str, Any]) -> _Recipe:
+def _look_alike(path: str, nodes: int | None, model: dict[str, Any]) -> Any:
     if model:
         raise click.UsageError(
             "--fit sets the rule, the edges per node and the direction; leave their options out"
@@ -100,5 +119,4 @@ def _from_fit(path: str, nodes: int | None, model: dict[str, Any]) -> _Recipe:
     fit = nx_gpa.load_fit(path)
     if not isinstance(fit, nx_gpa.PreferenceFit):
         raise ValueError(f"{path} holds no rule fitted to degrees; save one with nx-gpa fit --save")
-    twin = fit.look_alike(nodes)
-    return twin.edges, twin.n, twin.directed
+    return fit.look_alike(nodes)

@@ -41,12 +41,21 @@ def format_ending(path: str) -> str:
 
 
 def write_graph(
-    path: str, edges: NDArray[np.int64], n: int, directed: bool, multigraph: bool, seed: int
+    path: str,
+    edges: NDArray[np.int64],
+    n: int,
+    directed: bool,
+    multigraph: bool,
+    seed: int,
+    fitness: NDArray[np.float64] | None = None,
 ) -> None:
-    """Write the file whole or not at all, and packed if its name says so."""
+    """Write the file whole or not at all, and packed if its name says so.
+
+    GraphML and GML keep the fitnesses.
+    """
     ending, parts = format_ending(path), edge_list(edges, n, directed, multigraph, seed)
     if ending in _IGRAPH_FORMATS:
-        parts = _through_igraph(_IGRAPH_FORMATS[ending], edges, n, directed)
+        parts = _through_igraph(_IGRAPH_FORMATS[ending], edges, n, directed, fitness)
     elif ending == ".csv":
         parts = _gephi_table(edges, n, directed)
     elif ending == ".tsv":
@@ -66,11 +75,14 @@ def _gephi_table(edges: NDArray[np.int64], n: int, directed: bool) -> Iterator[b
     yield from (rows.replace(b" ", b",").replace(b"\n", end) for rows in edge_rows(edges))
 
 
-def _through_igraph(name: str, edges: NDArray[np.int64], n: int, directed: bool) -> Iterator[bytes]:
+def _through_igraph(
+    name: str, edges: NDArray[np.int64], n: int, directed: bool, fitness: NDArray[np.float64] | None
+) -> Iterator[bytes]:
     import igraph
 
+    attributes = {} if fitness is None else {"fitness": fitness.tolist()}
     # igraph writes only to a real file.
     with tempfile.TemporaryFile() as file:
-        igraph.Graph(n, edges, directed).write(file, format=name)
+        igraph.Graph(n, edges, directed, vertex_attrs=attributes).write(file, format=name)
         file.seek(0)
         yield from iter(partial(file.read, _CHUNK), b"")

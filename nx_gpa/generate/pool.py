@@ -390,7 +390,7 @@ def replay(log: Any, order: Any, edges: Any) -> Any:
     """
     row = _ZERO
     for move in range(len(log)):
-        prefetch(order, log[min(move + 32, len(log) - 1), 0])  # type: ignore[call-arg]
+        prefetch(order, log[min(move + 32, len(log) - 1), 0])
         a, b = np.uint64(log[move, 0]), np.uint64(log[move, 1])
         order[a], order[b] = order[b], order[a]
         if log[move, 2] != _NO_EDGE:

@@ -6,9 +6,9 @@ A draw finds a block by its bound and a node in it by the true weights, and is r
 in the slack between the two. Only blocks that a draw has touched get a new bound, so old nodes cost
 nothing until they are drawn.
 
-Blocks are proposed in batches, so that the walks down the tree overlap and the blocks can be fetched
-ahead. The tree stands still during a batch, and weight that is added meanwhile is kept beside it as
-an *excess*. A sum is always added afresh from its two parts, so rounding never builds up.
+Blocks are proposed in batches, so that the walks down the tree overlap and the blocks can be
+fetched ahead. The tree stands still during a batch, and weight that is added meanwhile is kept
+beside it as an *excess*. A sum is always added afresh from its two parts, so rounding cannot drift.
 """
 
 from typing import Any, NamedTuple, Self
@@ -168,17 +168,23 @@ def _propose(tree: SumTree, now: Any, random: Any) -> Any:
     for at in range(size):
         # Rounding could lead past the last block.
         blocks[at] = block = min(blocks[at] - leaves, np.uint64(len(tree.excess) - 1))
-        prefetch(tree.excess, block)  # type: ignore[call-arg]
-        for place in 0, BLOCK - 1:
-            _fetch(tree, tree.times, np.int64(block) * BLOCK + place, now)
+        fetch_ahead(tree, np.int64(block) * BLOCK, now)
     return random
 
 
 @helper
-def _fetch(tree: SumTree, times: Any, node: Any, now: Any) -> None:
-    prefetch(tree.strength, node)  # type: ignore[call-arg]
+def fetch_ahead(tree: SumTree, node: Any, now: Any) -> None:
+    """Start to load what a node's block is weighed by, which may span two lines of the cache."""
+    prefetch(tree.excess, node // BLOCK)
+    for end in node - node % BLOCK, node | (BLOCK - 1):
+        prefetch(tree.strength, end)
+        _fetch_age(tree, tree.times, end, now)
+
+
+@helper
+def _fetch_age(tree: SumTree, times: Any, node: Any, now: Any) -> None:
     if times is None:
-        prefetch(tree.by_age[EXACT], now - node)  # type: ignore[call-arg]
+        prefetch(tree.by_age[EXACT], now - node)
 
 
 @helper

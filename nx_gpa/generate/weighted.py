@@ -16,8 +16,8 @@ from nx_gpa.generate.schedule import (
     weight_of,
 )
 from nx_gpa.generate.stream import uniform
-from nx_gpa.generate.sum_tree import BLOCK, EXACT, SumTree, cover, draw, weight
-from nx_gpa.support.jit import helper, kernel
+from nx_gpa.generate.sum_tree import BLOCK, EXACT, SumTree, cover, draw, fetch_ahead, weight
+from nx_gpa.support.jit import helper, kernel, prefetch
 
 NODE = np.dtype([("fitness", np.float64), ("received", np.int32), ("chosen_by", np.int32)])
 STATE = state_type(
@@ -182,6 +182,9 @@ def grow(
                 random, target = draw(tree, node, random)
                 if (last_drawn := target) == NOBODY:
                     return schedule.NO_TARGET
+            if neighbours is not None:
+                prefetch(neighbours.spans, 2 * target)
+                fetch_ahead(tree, target, node)
             _note_change(state, changed, target)
             if distinct:
                 tree.strength[np.uint64(target)], nodes[np.uint64(target)].chosen_by = 0, node

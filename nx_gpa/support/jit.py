@@ -9,9 +9,10 @@ from typing import Any
 
 import numba
 from llvmlite import ir
-from numba.extending import intrinsic
+from numba import extending
 
 _njit: Any = numba.njit  # Its stubs lack the options that drop wrappers and reference counts.
+_intrinsic: Any = extending.intrinsic  # Its stubs keep an argument that callers do not pass.
 _SETTINGS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 
@@ -35,7 +36,7 @@ def helper(
     return compiler if function is None else compiler(function)
 
 
-@intrinsic
+@_intrinsic
 def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """In a kernel, start to load an item of a contiguous array into the cache, for writing."""
 

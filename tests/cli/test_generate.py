@@ -1,13 +1,16 @@
 import io
 import os
+from pathlib import Path
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
+from scipy import stats
 
 import nx_gpa
-from nx_gpa.cli import edge_list
+from nx_gpa.cli import edge_list, main
 from tests.cli.running import QUICK, run
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -91,3 +94,43 @@ def test_an_interrupted_write_leaves_the_old_file(folder, monkeypatch):
     monkeypatch.setattr(edge_list, "_spell_backwards", interrupt)
     assert run("generate -n 50 -o g.txt", 130).output == ""
     assert [path.read_bytes() for path in folder.iterdir()] == [before]
+
+
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        ("--age power:-1 --closure 0.5", {"age": lambda age: 1 / age, "closure": 0.5}),
+        ("--age Window:9 --fitness gamma:2", {"age": lambda a: a < 10, "fitness": stats.gamma(2)}),
+        ("--age exponential:5", {"age": lambda age: np.exp(-age / 5)}),
+        ("--fitness f.txt", {"fitness": np.arange(1, 201) / 4}),
+    ],
+)
+def test_effects_are_those_of_the_library(flags, options):
+    np.savetxt("f.txt", np.arange(1, 201) / 4)
+    run(f"generate -n 200 -m 2 --seed 5 {flags} -o g.graphml")
+    ours = nx.convert_node_labels_to_integers(nx.read_graphml("g.graphml"))
+    theirs = nx_gpa.gpa_graph(200, nx_gpa.Linear(epsilon=1), 2, 5, **options)
+    assert ours.edges == theirs.edges
+    fitnesses = (nx.get_node_attributes(graph, "fitness") for graph in (ours, theirs))
+    assert next(fitnesses) == pytest.approx(next(fitnesses))
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("--age 0.5", "must be like power:-0.5"),
+        ("--age power:x", "not a number"),
+        ("--age exponential:0", "is nan at age 1"),
+        ("--fitness nothing", "must be a file, or a distribution"),
+        ("--fitness beta:1", "as in beta:a,b"),
+        ("--fitness gamma:-1", "as in gamma:a"),
+        ("--fitness f.txt", "one number alone on each line"),
+        ("--fitness f.txt -o f.txt", "it is the input"),
+        ("--closure 2", "--closure is a chance"),
+    ],
+)
+def test_bad_effects_are_named(flags, message):
+    Path("f.txt").write_text("fitness\n1\n")
+    result = CliRunner().invoke(main, f"generate -n 20 {flags}", catch_exceptions=False)
+    assert result.exit_code
+    assert message in result.stderr

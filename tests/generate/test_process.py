@@ -101,3 +101,15 @@ def test_ctrl_c_inside_a_rule_is_not_taken_for_a_bad_weight():
 
     with pytest.raises(KeyboardInterrupt):
         nx_gpa.gpa_edges(10, b)
+
+
+def test_the_threads_that_numba_is_set_to_are_obeyed_within_jobs_too(tmp_path):
+    code = """
+import numba
+from nx_gpa.support.progress import Progress
+from nx_gpa.support.threads import run_jobs, thread_count
+before = thread_count()
+numba.set_num_threads(1)
+print(before, thread_count(), run_jobs([thread_count], Progress(False, "")))
+"""
+    assert run_python(code, tmp_path, NUMBA_NUM_THREADS="3") == "3 1 [1]\n"
