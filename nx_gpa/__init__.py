@@ -34,6 +34,8 @@ _HOMES = {
     "HistoryCheck": "history.check",
     "HistoryFit": "history.result",
     "fit_history": "history.fit",
+    "Backtest": "history.forecast.backtest",
+    "Forecast": "history.forecast.result",
     "load_fit": "loading",
     "plot_posteriors": "plotting.fits",
     "plot_preference": "plotting.fits",

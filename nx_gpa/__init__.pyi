@@ -12,6 +12,11 @@ from nx_gpa.data.readers import read_edges as read_edges
 from nx_gpa.generate.generators import gpa_degrees as gpa_degrees
 from nx_gpa.generate.generators import gpa_edges as gpa_edges
 from nx_gpa.generate.generators import gpa_graph as gpa_graph
+from nx_gpa.history.check import HistoryCheck as HistoryCheck
+from nx_gpa.history.fit import fit_history as fit_history
+from nx_gpa.history.forecast.backtest import Backtest as Backtest
+from nx_gpa.history.forecast.result import Forecast as Forecast
+from nx_gpa.history.result import HistoryFit as HistoryFit
 from nx_gpa.loading import load_fit as load_fit
 from nx_gpa.model.law import DegreeLaw as DegreeLaw
 from nx_gpa.model.law import degree_law as degree_law
@@ -34,6 +39,3 @@ from nx_gpa.snapshot.zipf_igp import fit_zipf_igp as fit_zipf_igp
 from nx_gpa.support.checks import GPAWarning as GPAWarning
 
 __version__: str
-from nx_gpa.history.check import HistoryCheck as HistoryCheck
-from nx_gpa.history.fit import fit_history as fit_history
-from nx_gpa.history.result import HistoryFit as HistoryFit

@@ -5,6 +5,8 @@ from typing import Any
 
 from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.history.result import HistoryFit
+from nx_gpa.history.timeline import Timeline
+from nx_gpa.history.weights import WeightDraws
 from nx_gpa.inference.diagnostics import Diagnostics
 from nx_gpa.saving.files import damaged, load_record
 from nx_gpa.snapshot.preference_result import PreferenceFit, SmoothFit
@@ -20,6 +22,8 @@ _PARTS: dict[str, type] = {
     "diagnostics": Diagnostics,
     "average_survival": SurvivalDraws,
     "smooth_survival": SurvivalDraws,
+    "timeline": Timeline,
+    "weights": WeightDraws,
 }
 
 

@@ -6,6 +6,7 @@ from nx_gpa import __version__
 from nx_gpa.cli.compare import compare
 from nx_gpa.cli.demo import demo
 from nx_gpa.cli.fit import fit
+from nx_gpa.cli.forecast import forecast
 from nx_gpa.cli.generate import generate
 from nx_gpa.cli.history import history
 from nx_gpa.cli.messages import OneLineGroup
@@ -13,7 +14,7 @@ from nx_gpa.cli.messages import OneLineGroup
 
 @click.group(
     cls=OneLineGroup,
-    commands=[compare, demo, fit, generate, history],
+    commands=[compare, demo, fit, forecast, generate, history],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="nx-gpa %(version)s")

@@ -87,10 +87,10 @@ _REPORTING = [
 ]
 
 
-def _adding(options: list[Any]) -> Callable[[Any], Any]:
+def adding(options: list[Any]) -> Callable[[Any], Any]:
     """Return a decorator that adds these options, in this order."""
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
-reading_options, report_options = _adding(_READING), _adding(_REPORTING)
-analysis_options = _adding(_OF_DEGREES + _READING + _REPORTING)
+reading_options, report_options = adding(_READING), adding(_REPORTING)
+analysis_options = adding(_OF_DEGREES + _READING + _REPORTING)

@@ -88,7 +88,8 @@ def listed_times() -> Floats:
 
 
 @helper
-def _place(elapsed: float) -> Any:
+def listed_place(elapsed: float) -> Any:
+    """Return the step of `listed_times` that holds a number."""
     return np.uint64(np.float32(abs(elapsed)).view(np.int32) >> _DROPPED_BITS)
 
 
@@ -99,8 +100,8 @@ def _weight(tree: SumTree, by_idle: Any, times: Any, node: Any, now: Any, row: i
         age = max(now - max(np.int64(node), tree.first_birth), 0)
         return tree.strength[node] * tree.by_age[row][np.uint64(age)]
     else:
-        by_age = tree.by_age[row][_place(now - times[node, 0])]
-        return tree.strength[node] * by_age * by_idle[row][_place(now - times[node, 1])]
+        by_age = tree.by_age[row][listed_place(now - times[node, 0])]
+        return tree.strength[node] * by_age * by_idle[row][listed_place(now - times[node, 1])]
 
 
 @helper
@@ -184,7 +185,7 @@ def fetch_ahead(tree: SumTree, node: Any, now: Any) -> None:
 @helper
 def _fetch_age(tree: SumTree, times: Any, node: Any, now: Any) -> None:
     if times is None:
-        prefetch(tree.by_age[EXACT], now - node)
+        prefetch(tree.by_age[EXACT], np.int64(now) - node)
 
 
 @helper

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from nx_gpa.history.timeline import Indices
 from nx_gpa.model.discrete import Floats
 from nx_gpa.support.jit import helper, kernel
-
-Indices = NDArray[np.int32]
 
 # Links from earlier steps are ruled out only for nodes with this share of all gains, hubs first,
 # as the others hold too little of the weight to matter. Past the first two million, which cover a

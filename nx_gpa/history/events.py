@@ -8,22 +8,16 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from nx_gpa.data.counts import DegreeCounts
-from nx_gpa.data.direction import choose_degree, loop_notes, plural, undirected_note
-from nx_gpa.data.numbered import NumberedEdges
-from nx_gpa.data.pairs import pair_keys
+from nx_gpa.data.direction import plural
 from nx_gpa.history.choices import Choices, Marks, find_choices
-from nx_gpa.history.rounding import are_rounded, spread_out
+from nx_gpa.history.timeline import Indices, Timeline
 from nx_gpa.model.discrete import Floats
 from nx_gpa.snapshot.data import arrival_degree
-from nx_gpa.support.messages import Message, Option, refusal
 
 LEAST_EVENTS = 100
-_MOST_NEWCOMERS = 0.5
-Indices = NDArray[np.int32]
 
 
 class Lives(NamedTuple):
@@ -47,62 +41,33 @@ class Lives(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Events:
-    """Everything that the likelihood reads. Times count from the earliest, in days for dates."""
+    """Everything that the likelihood reads. Its nodes are those that can gain."""
 
     lives: Lives
     marks: Marks
     choices: Choices
-    nodes: np.ndarray
     degrees: DegreeCounts
     # The age and the idle time of the node at each event.
     ages: Floats
     idle_times: Floats
-    origin: float | np.datetime64
     notes: tuple[str, ...]
-    is_rounded: bool
 
     @property
     def n_events(self) -> int:
         return len(self.ages)
 
 
-def find_events(
-    edges: NumberedEdges,
-    births: np.ndarray | None,
-    degree: str | None,
-    offset: int | None,
-    multigraph: bool,
-    rng: np.random.Generator | None = None,
-) -> Events:
-    """Apply the rules that make an end of an edge an event, with a note for each that is none.
-
-    With `rng`, the edges of each time are first put in a random order.
-    """
-    directed, degree, notes = _direction(edges, degree)
-    origin, time, birth = _elapsed(edges, births, directed)
-    ends, time = _first_in_order(edges.ends, time, directed, multigraph, notes)
-    if birth is None and not directed:
-        time = _with_opening_runs_joined(ends, time, len(edges.nodes), notes)
-    if birth is None:
-        birth = np.full(len(edges.nodes), np.inf)
-        birth[ends[::-1].ravel()] = time[::-1].repeat(2)
-    is_rounded = len(time) > 0 and time[0] < time[-1] and are_rounded(ends, time, birth)
-    if rng:
-        time, birth = spread_out(
-            ends[:, ::-1] if degree == "out" else ends, time, birth, directed, rng
-        )
-        order = np.argsort(time, kind="stable")
-        ends, time = ends[order], time[order]
-    can_gain = np.isfinite(birth)
-    if edges.second_side is not None:
-        can_gain &= edges.second_side == (degree == "in")
+def find_events(timeline: Timeline, offset: int | None) -> Events:
+    """Apply the rules that make an end of an edge an event, with a note on those that are none."""
+    ends, time, birth, can_gain = timeline.ends, timeline.time, timeline.birth, timeline.can_gain
+    directed, degree, multigraph = timeline.directed, timeline.degree, timeline.multigraph
     if degree == "total":
         gainer, chooser, time = ends.ravel(), ends[:, ::-1].ravel(), time.repeat(2)
     else:
         chooser, gainer = np.ascontiguousarray(ends.T if degree == "in" else ends.T[::-1])
 
     is_event = time > birth[gainer]
-    notes += _non_event_notes(time, birth[gainer], degree)
+    notes = _non_event_notes(time, birth[gainer], degree)
     _require_enough(time, is_event)
     clock = time[is_event]
     clock = clock[np.append(True, clock[1:] > clock[:-1])]
@@ -133,92 +98,7 @@ def find_events(
         number, gainer, chooser, seen, is_event, by_node, lives.birth_seen, multigraph
     )
     ages, idle_times = _ages_and_idle_times(lives, is_event[by_node])
-    nodes = edges.nodes[can_gain]
-    return Events(
-        lives,
-        marks,
-        choices,
-        nodes,
-        degrees,
-        ages,
-        idle_times,
-        origin,
-        (*edges.notes, *notes),
-        is_rounded,
-    )
-
-
-def _direction(edges: NumberedEdges, degree: str | None) -> tuple[bool, str, list[str]]:
-    if edges.second_side is not None:
-        if degree == "total":
-            first, second = Option("degree", "out"), Option("degree", "in")
-            raise refusal(
-                "a bipartite network has a rule for each side; pass ", first, " or ", second
-            )
-        side, other = ("first", "in") if degree == "out" else ("second", "out")
-        note = Message(
-            f"bipartite: the {side} side gains; ", Option("degree", other), " takes the other"
-        )
-        return True, degree or "in", [note]
-    directed = edges.stated if edges.asked is None else edges.asked
-    if directed is None and degree not in ("in", "out"):
-        return False, "total", [undirected_note(Option("directed", True))]
-    return directed is not False, choose_degree(degree, directed is not False), []
-
-
-def _elapsed(
-    edges: NumberedEdges, births: np.ndarray | None, directed: bool
-) -> tuple[float | np.datetime64, Floats, Floats | None]:
-    """Return the earliest time, and the times of edges and of births since then."""
-    time = edges.time
-    if time is None:
-        assert births is not None
-        time = births[edges.ends[:, 0]] if directed else births[edges.ends].max(1)
-    if not len(time):
-        raise ValueError("the graph has no edges")
-    origin = time.min() if births is None else min(time.min(), births.min())
-    unit = np.timedelta64(1, "D") if time.dtype.kind == "M" else 1.0
-    return origin, (time - origin) / unit, None if births is None else (births - origin) / unit
-
-
-def _first_in_order(
-    ends: Indices, time: Floats, directed: bool, multigraph: bool, notes: list[str]
-) -> tuple[Indices, Floats]:
-    """Sort the edges by time, without loops and, unless they count, repeats."""
-    if (time[1:] < time[:-1]).any():
-        order = np.argsort(time, kind="stable")
-        ends, time = ends[order], time[order]
-    kept = ends[:, 0] != ends[:, 1]
-    notes += loop_notes(len(kept) - int(kept.sum()))
-    if not multigraph:
-        keys = pair_keys(ends, directed)
-        # A sort shows quickly that there are no repeats, as in most graphs.
-        if not np.diff(np.sort(keys)).all():
-            repeats = pd.Index(keys).duplicated() & kept
-            kept &= ~repeats
-            left_out = f"left out {plural(int(repeats.sum()), 'repeated edge')}; "
-            notes += [Message(left_out, Option("multigraph", True), " counts them")] * bool(
-                repeats.any()
-            )
-    return (ends, time) if kept.all() else (ends[kept], time[kept])
-
-
-def _with_opening_runs_joined(
-    ends: Indices, time: Floats, n_nodes: int, notes: list[str]
-) -> Floats:
-    """If most nodes arrive with a run of edges, give each run one time.
-
-    A newcomer makes those edges itself. As gains, they would pass for a huge appeal of the young.
-    """
-    rows, first_row = np.arange(len(ends)), np.full(n_nodes, len(ends))
-    first_row[ends[::-1].ravel()] = rows[::-1].repeat(2)
-    opened = first_row[ends].max(1)
-    run_start = np.maximum.accumulate(rows * (np.diff(opened, prepend=-1) != 0))
-    is_late = (run_start == opened) & (time > time[opened])
-    if len(np.unique(opened[is_late])) < _MOST_NEWCOMERS * (first_row < len(ends)).sum():
-        return time
-    notes.append("most nodes arrive with a run of edges, so each such run was given one time")
-    return np.where(is_late, time[opened], time)
+    return Events(lives, marks, choices, degrees, ages, idle_times, tuple(notes))
 
 
 def _non_event_notes(time: Floats, birth: Floats, degree: str) -> list[str]:

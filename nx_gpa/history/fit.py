@@ -1,7 +1,7 @@
 """Measuring the rule that grew a network, from its dated edges."""
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,6 +18,8 @@ from nx_gpa.history.likelihood import EFFECTS
 from nx_gpa.history.newton import Solution
 from nx_gpa.history.result import HistoryFit
 from nx_gpa.history.rules import FAMILIES, FormulaTarget
+from nx_gpa.history.timeline import Timeline, make_timeline
+from nx_gpa.history.weights import WeightDraws
 from nx_gpa.inference.chains import CHAINS, chain_length, sample
 from nx_gpa.inference.diagnostics import diagnose
 from nx_gpa.inference.posterior import LEVELS, evenly_spaced, warn_unless_converged
@@ -31,8 +33,6 @@ from nx_gpa.support.seeds import Seed, seed_integer
 from nx_gpa.support.threads import run_jobs, single_threaded_blas
 
 _READING = {"source", "target", "sep", "header", "encoding", "bipartite", "dayfirst"}
-# Where the data leave epsilon free, its logarithm is kept within this.
-_MOST_LOG = 50
 
 
 def fit_history(
@@ -120,16 +120,14 @@ def fit_history(
         if value is not None
     }
     with Progress(progress, "Fitting") as bar, single_threaded_blas():
-        find = partial(
-            find_events,
-            *dated_edges(data, time, births, reading, degree),
-            degree,
-            offset,
-            multigraph,
-        )
-        solution, rungs, events = _solve(find, family, wanted, seed, bar)
+        edges, birth_times = dated_edges(data, time, births, reading, degree)
+        # On a thread, as Ctrl-C cannot reach a long sort.
+        job = partial(make_timeline, edges, birth_times, degree, multigraph)
+        ((timeline, notes),) = run_jobs([job], bar)
+        solution, rungs, events = _solve(timeline, offset, family, wanted, seed, bar)
+        events = replace(events, notes=(*notes, *events.notes))
         settings = {"effects": "auto" if wanted is None else list(wanted), "draws": draws}
-        fit = _result(solution, rungs, events, seed, settings, bar)
+        fit = _result(solution, rungs, timeline, events, seed, settings, bar)
     warn_unless_converged(fit)
     if not solution.converged:
         message = "the search for the mode has not converged; try fewer effects"
@@ -138,13 +136,18 @@ def fit_history(
 
 
 def _solve(
-    find: Callable[..., Events], family: str, wanted: Effects | None, seed: int, bar: Progress
+    timeline: Timeline,
+    offset: int | None,
+    family: str,
+    wanted: Effects | None,
+    seed: int,
+    bar: Progress,
 ) -> tuple[Solution, list[Rung], Events]:
     """Climb the ladder. Where times are rounded, b alone still takes them as they are."""
-    (events,) = run_jobs([find], bar)  # On a thread, as Ctrl-C cannot reach a long sort.
-    if wanted == () or not events.is_rounded:
+    (events,) = run_jobs([partial(find_events, timeline, offset)], bar)
+    if wanted == () or not timeline.is_rounded:
         return *climb(events, family, wanted, bar), events
-    (spread,) = run_jobs([partial(find, np.random.default_rng(seed))], bar)
+    (spread,) = run_jobs([lambda: find_events(timeline.spread_out(seed), offset)], bar)
     solution, (first, *rungs) = climb(spread, family, wanted, bar)
     plain, (alone,) = climb(events, family, (), bar)
     note = "the times seem rounded, so the effects were fitted to a random order within each time"
@@ -174,6 +177,7 @@ def _checked_effects(effects: str | Iterable[str]) -> Effects | None:
 def _result(
     solution: Solution,
     rungs: list[Rung],
+    timeline: Timeline,
     events: Events,
     seed: int,
     settings: dict[str, Any],
@@ -183,7 +187,7 @@ def _result(
     shape = CHAINS, chain_length(settings["draws"])
     points = solution.posterior.draw(rng, shape[0] * shape[1])
     logs = {name: points[:, part] for name, part in likelihood.parts.items()}
-    closest, rule = formula.log_b(solution.rule[None])[0], solution.rule
+    closest = formula.log_b(solution.rule[None])[0]
     if formula.family == "power-linear":
         chains = sample(
             {"": FormulaTarget(formula, solution.of_degree)}, settings["draws"], rng, bar
@@ -191,9 +195,7 @@ def _result(
         named, estimate = chains.draws, chains.estimate
         logs["degree"] = formula.log_b_of({name: each.ravel() for name, each in named.items()})
     else:
-        changes = logs["degree"] - solution.posterior.centre[likelihood.parts["degree"]]
-        rules = rule + changes @ formula.projection(solution.of_degree, rule).T
-        named = formula.parameters(np.clip(rules, -_MOST_LOG, _MOST_LOG))
+        named = formula.parameters(solution.closest_rules(points))
         estimate = {name: float(np.median(each)) for name, each in named.items()}
     if "fitness" in logs:
         named["fitness_shape"] = np.exp(logs.pop("fitness"))
@@ -213,7 +215,6 @@ def _result(
         at_mode = np.exp(solution.evaluation.point[-1])
         fitness = np.array([at_mode + likelihood.gained, solution.evaluation.factors.fitness])
         lifts["fitness"] = float(digamma(at_mode + 1) - np.log(at_mode))
-    is_dated = isinstance(events.origin, np.datetime64)
     return HistoryFit(
         draws=named,
         estimate=estimate,
@@ -225,12 +226,12 @@ def _result(
         degrees=events.degrees,
         offset=events.lives.offset,
         notes=events.notes,
-        origin=str(events.origin) if is_dated else float(events.origin),
+        timeline=timeline,
+        weights=WeightDraws.of(solution, rng),
         rungs=tuple(map(tuple, rungs)),
         curves=curves,
         lifts=lifts,
         tallies=tally(solution),
-        nodes=None if fitness is None else events.nodes,
         fitness_posteriors=fitness,
         seed=seed,
         settings=settings,

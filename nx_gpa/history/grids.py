@@ -6,7 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from nx_gpa.history.events import Events, Indices
+from nx_gpa.history.events import Events
+from nx_gpa.history.timeline import Indices
 from nx_gpa.inference.posterior import evenly_spaced
 from nx_gpa.model.discrete import Floats
 
@@ -45,9 +46,7 @@ class Grids:
         span = lives.clock[-1] - lives.birth.min()
         ages = _geometric(events.ages, _YOUNGEST, span, _AGE_RATIO, _MOST_AGE_KNOTS)
         idle = _geometric(events.idle_times, _LEAST_IDLE, span, _IDLE_RATIO, _MOST_IDLE_BINS)
-        done = np.bincount(events.marks.step[events.marks.is_event]).cumsum()
-        ends = np.searchsorted(done, np.linspace(0, done[-1], _PERIODS + 1)[1:]) + 1
-        return cls(k, ages, np.sqrt(idle[1:] * idle[:-1]), np.unique(ends).astype(np.int32))
+        return cls(k, ages, np.sqrt(idle[1:] * idle[:-1]), period_ends(events, _PERIODS))
 
     @property
     def idle_times(self) -> Floats:
@@ -64,6 +63,13 @@ class Grids:
         )
         column = np.minimum(place.astype(np.int32), len(self.k) - 2)
         return column, place - column
+
+
+def period_ends(events: Events, count: int) -> Indices:
+    """Return the steps that end so many periods with equal numbers of events, or else fewer."""
+    done = np.bincount(events.marks.step[events.marks.is_event]).cumsum()
+    ends = np.searchsorted(done, np.linspace(0, done[-1], count + 1)[1:]) + 1
+    return np.unique(ends).astype(np.int32)
 
 
 def _geometric(values: Floats, share: float, span: float, ratio: float, most: int) -> Floats:

@@ -147,6 +147,16 @@ class HistoryLikelihood:
         ]
         return np.sum(_run(jobs), axis=0)
 
+    def expected_by_period(self, at: Evaluation) -> Floats:
+        """Return each node's expected gains, shared among the periods as its curvature is."""
+        expected, periods = np.zeros(len(self.gained)), slice(self.columns.period, None)
+
+        def by_period(block: tuple[int, int]) -> Floats:
+            return self.sums(at, self.columns, block, expected).by_node[:, periods].copy()
+
+        bends = np.vstack(_run([partial(by_period, block) for block in self._blocks]))
+        return bends * (np.maximum(expected, 0) / np.maximum(bends.sum(1), 1e-300))[:, None]
+
     def expand(self, at: Evaluation) -> tuple[Quadratic, FitnessAfter]:
         """Return the quadratic that matches the log likelihood here, and how the fitnesses follow.
 

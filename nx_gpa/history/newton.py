@@ -26,6 +26,8 @@ _MANY_EVENTS = 20_000
 # No logarithm of a weight moves further in one step, and that of the fitnesses' shape half as far.
 _LONGEST_STEP = 2.5
 _MOST_HALVINGS = 8
+# Where the data leave epsilon free, its logarithm is kept within this.
+_MOST_LOG = 50
 # Without fitness, b absorbs all but about 1 part in this many of the fitnesses' variance.
 _ABSORBED, _CLEAR_GAIN = 8, 2.0
 
@@ -91,6 +93,12 @@ class Solution:
             converged,
         )
 
+    def closest_rules(self, points: Floats) -> Floats:
+        """Return the coordinates of the formula that is closest to the b of each point."""
+        changes = (points - self.posterior.centre)[:, self.likelihood.parts["degree"]]
+        rules = self.rule + changes @ self.formula.projection(self.of_degree, self.rule).T
+        return np.clip(rules, -_MOST_LOG, _MOST_LOG)
+
 
 def _start(likelihood: HistoryLikelihood, near: Solution | None) -> tuple[Floats, Floats]:
     point, log_fitness = np.zeros(likelihood.size), np.zeros(len(likelihood.gained))
@@ -149,10 +157,13 @@ def _advance(
     reaches = [np.ptp(step[part]) / 2 for part in likelihood.parts.values()]
     reaches.append(2 * abs(step[-1]) * ("fitness" in likelihood.effects))
     step = step * min(1, _LONGEST_STEP / max(*reaches, 1e-9))
-    change = np.clip(fitness_after(step) - here.log_fitness, -_LONGEST_STEP, _LONGEST_STEP)
     bend = step @ quadratic.curvature @ step
     for length in 0.5 ** np.arange(_MOST_HALVINGS):
-        there = likelihood.evaluate(here.point + length * step, here.log_fitness + length * change)
+        change = fitness_after(length * step) - here.log_fitness
+        if length < 1:  # What the fitnesses would do by themselves is shortened too.
+            change -= (1 - length) * (fitness_after(0 * step) - here.log_fitness)
+        change = np.clip(change, -length * _LONGEST_STEP, length * _LONGEST_STEP)
+        there = likelihood.evaluate(here.point + length * step, here.log_fitness + change)
         # The posterior rises if the likelihood falls short of its tangent by less than it promised.
         tangent = length * (quadratic.gradient @ step + 2 * quadratic.slack)
         if here.value + tangent - there.value < length * (bend + 2 * quadratic.slack) + _LEAST_GAIN:

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.history.choices import Marks
-from nx_gpa.history.events import Indices, Lives
+from nx_gpa.history.events import Lives
+from nx_gpa.history.timeline import Indices
 from nx_gpa.model.discrete import Floats
 from nx_gpa.support.jit import helper, kernel
 

@@ -13,16 +13,25 @@ from nx_gpa.data.counts import DegreeCounts
 from nx_gpa.history.check import HistoryCheck
 from nx_gpa.history.ladder import Rung, label
 from nx_gpa.history.text import history_report
+from nx_gpa.history.timeline import Timeline
+from nx_gpa.history.weights import WeightDraws
 from nx_gpa.inference.posterior import LEVELS, Posterior
 from nx_gpa.model.binned import BinnedPreference, bin_centres
 from nx_gpa.model.discrete import Floats
 from nx_gpa.snapshot.families import make_rule
-from nx_gpa.support.checks import one_of
+from nx_gpa.support.checks import one_of, real_number
+from nx_gpa.support.messages import Option, refusal
+from nx_gpa.support.progress import Progress
 from nx_gpa.support.report import format_number
+from nx_gpa.support.seeds import Seed, seed_integer
+from nx_gpa.support.threads import single_threaded_blas
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+    from nx_gpa.history.forecast.backtest import Backtest
+    from nx_gpa.history.forecast.result import Forecast
 
 _ENDS = ["median", "lower", "upper"]
 _BINS_PER_KNOT = 4
@@ -60,14 +69,13 @@ class HistoryFit(Posterior):
     degrees: DegreeCounts
     offset: int
     notes: tuple[str, ...]
-    # The earliest time: a number, or a date as text. Times in the tables count from it.
-    origin: float | str
+    timeline: Timeline
+    weights: WeightDraws
     rungs: tuple[tuple[Any, ...], ...]
     # By factor: rows of its places, median, limits and events; and what it adds to an event.
     curves: dict[str, Floats]
     lifts: dict[str, float]
     tallies: dict[str, Floats]
-    nodes: Any
     # Rows of each node's shape and mean.
     fitness_posteriors: Floats | None
     seed: int
@@ -80,8 +88,8 @@ class HistoryFit(Posterior):
 
     @property
     def time_unit(self) -> str | None:
-        """ "days" if the times were dates; otherwise ages are in the units of the times."""
-        return "days" if isinstance(self.origin, str) else None
+        """The unit of ages: "days" if the times were dates, and else None for the times' own."""
+        return "days" if self.timeline.is_dated else None
 
     @property
     def ladder(self) -> pd.DataFrame:
@@ -139,7 +147,7 @@ class HistoryFit(Posterior):
         shapes, means = self.fitness_posteriors
         distinct, rows = np.unique(shapes, return_inverse=True)
         band = gammaincinv(distinct[:, None], LEVELS)[rows] * (means / shapes)[:, None]
-        return pd.DataFrame(band, pd.Index(self.nodes, name="node", tupleize_cols=False), _ENDS)
+        return pd.DataFrame(band, self.timeline.index(), _ENDS)
 
     def check(self) -> HistoryCheck:
         """Set the observed gains against the expected, by degree, by age and by period.
@@ -210,8 +218,88 @@ class HistoryFit(Posterior):
             self, name, ax, self._snapshot_rule() if snapshot and name == "degree" else None
         )
 
+    def forecast(
+        self,
+        until: Any = None,
+        edges: int | None = None,
+        *,
+        seed: Seed = None,
+        draws: int | None = None,
+        dayfirst: bool | None = None,
+        progress: bool | None = None,
+    ) -> "Forecast":
+        """Continue the network many times, and return the range of each node's degree.
+
+        New nodes arrive and compete as they did in the recent past. The ranges carry the doubt
+        about the rule, each fitness and the pace, and how much all three have been changing.
+
+        Parameters
+        ----------
+        until : number or date, optional
+            The last time to grow to, on the scale of the edges' times.
+        edges : int, optional
+            How many edges to add. Give this, `until` or both.
+        seed, progress
+            As for `fit_preference`.
+        draws : int, optional
+            How many futures to draw, at least 80. By default 400, or down to 100 on large graphs.
+        dayfirst : bool, optional
+            Whether an `until` of "01/02/2030" is in February.
+
+        Returns
+        -------
+        Forecast
+
+        Raises
+        ------
+        ValueError
+            If the horizon is in the past, or the futures would not fit in memory.
+
+        Examples
+        --------
+        >>> G = nx_gpa.gpa_graph(2000, nx_gpa.Linear(epsilon=3), m=3, seed=1)
+        >>> forecast = nx_gpa.fit_history(G, births="order", seed=1).forecast(edges=6000, seed=1)
+        >>> forecast.new_nodes, list(forecast.table)
+        ((2000, 2000, 2000), ['degree', 'mean', 'median', 'lower', 'upper'])
+        """
+        from nx_gpa.history.forecast.result import make_forecast
+
+        return make_forecast(self, until, edges, seed, draws, dayfirst, progress)
+
+    def backtest(
+        self, share: float = 0.3, *, seed: Seed = None, progress: bool | None = None
+    ) -> "Backtest":
+        """Refit without the last edges, forecast those, and score that beside two naive rules.
+
+        Parameters
+        ----------
+        share : float
+            How much of the edges to leave out, between 0 and 1. The cut falls between two times.
+        seed : int, optional
+            By default, the fit's own.
+        progress : bool, optional
+            As for `fit_preference`.
+
+        Returns
+        -------
+        Backtest
+        """
+        from nx_gpa.history.forecast.backtest import run_backtest
+
+        if real_number("share", share, above=0) >= 1:
+            raise refusal(Option("share"), f" must be less than 1; got {share!r}")
+        key = float(share), self.seed if seed is None else seed_integer(seed)
+        if key not in self._backtests:
+            with Progress(progress, "Backtesting") as bar, single_threaded_blas():
+                self._backtests[key] = run_backtest(self, *key, bar)
+        return self._backtests[key]
+
+    @cached_property
+    def _backtests(self) -> dict[tuple[float, int], "Backtest"]:
+        return {}
+
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the fit, without the edges, for `load_fit` to read."""
+        """Write the fit, with its edges and their labels, for `load_fit` to read."""
         from nx_gpa.saving.files import save_record
 
         save_record(path, self)
@@ -227,10 +315,12 @@ class HistoryFit(Posterior):
         return np.asarray(fit.smooth_preference(self.curves["degree"][0]))
 
     def _as_times(self, elapsed: Floats) -> pd.Index:
-        if isinstance(self.origin, str):
-            return (pd.Timestamp(self.origin) + pd.to_timedelta(elapsed, "D")).round("s")
+        if self.timeline.is_dated:
+            return pd.DatetimeIndex(self.timeline.times_at(elapsed)).round("s")
         # Rounded times were spread out, and so gained digits that mean nothing.
-        times = np.round(self.origin + elapsed, _PERIOD_DIGITS - int(np.log10(elapsed.max())))
+        times = np.round(
+            self.timeline.times_at(elapsed), _PERIOD_DIGITS - int(np.log10(elapsed.max()))
+        )
         return pd.Index(times if (times % 1).any() else times.astype(np.int64))
 
     def _require(self, name: str) -> None:

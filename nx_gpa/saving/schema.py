@@ -10,6 +10,7 @@ from nx_gpa.data.counts import MAX_DEGREE
 
 FORMAT = "nx_gpa.fit"
 VERSION = 2
+_KINDS = {"i": "integers", "f": "floats", "b": "flags"}
 
 
 def _require(holds: Any, rule: str) -> None:
@@ -21,7 +22,7 @@ def _array(kind: str, dimensions: int) -> Any:
     def checked(array: np.ndarray) -> np.ndarray:
         _require(
             array.dtype.kind == kind and array.ndim == dimensions and array.size,
-            f"must be a {dimensions}-D array of {'integers' if kind == 'i' else 'floats'}",
+            f"must be a {dimensions}-D array of {_KINDS[kind]}",
         )
         _require(not np.isnan(array).any(), "must hold no NaN")
         return array
@@ -170,8 +171,51 @@ def _labels(nodes: Any) -> Any:
         )
         return node
 
-    is_plain = nodes is None or getattr(nodes, "dtype", np.dtype(object)).kind in "iu"
+    is_plain = getattr(nodes, "dtype", np.dtype(object)).kind in "iu"
     return nodes if is_plain else list(map(label, nodes))
+
+
+class Timeline(Schema):
+    nodes: Annotated[Any, AfterValidator(_labels)]
+    ends: Annotated[np.ndarray, _array("i", 2)]
+    time: Row
+    birth: Row
+    second_side: Annotated[np.ndarray, _array("b", 1)] | None
+    origin: Number | Text
+    directed: Flag
+    degree: Literal["in", "out", "total"]
+    multigraph: Flag
+    is_rounded: Flag
+
+    @model_validator(mode="after")
+    def _joins_its_nodes_in_order(self) -> Self:
+        sides = self.birth if self.second_side is None else self.second_side
+        _require(len(self.nodes) == len(self.birth) == len(sides), "a node is missing")
+        _require(self.ends.shape == (len(self.time), 2), "an edge is missing")
+        _require(0 <= self.ends.min() <= self.ends.max() < len(sides), "an end is no node")
+        _require(np.isfinite(self.birth[self.ends]).all(), "a birth is missing")
+        is_in_order = np.isfinite(self.time).all() and np.diff(self.time, prepend=0).min() >= 0
+        _require(is_in_order and self.birth.min() >= 0, "the times must rise from 0")
+        return self
+
+
+class WeightDraws(Schema):
+    places: dict[Literal["degree", "age", "idle"], Row]
+    logs: dict[Literal["degree", "age", "idle"], Table]
+    last_slopes: dict[Literal["degree", "age", "idle"], Row]
+    log_fitness: Row
+
+    @model_validator(mode="after")
+    def _has_a_log_for_each_place(self) -> Self:
+        _require(self.last_slopes.keys() == self.places.keys(), "a slope is missing")
+        (rows,) = {len(slopes) for slopes in self.last_slopes.values()}
+        _require(rows > 1, "the draws are missing")
+        shapes = {name: (rows, len(at) + (name == "idle")) for name, at in self.places.items()}
+        _require(
+            shapes == {name: logs.shape for name, logs in self.logs.items()}, "a draw is missing"
+        )
+        _require(all((np.diff(at) > 0).all() for at in self.places.values()), "places must rise")
+        return self
 
 
 class HistoryFit(Posterior):
@@ -183,12 +227,12 @@ class HistoryFit(Posterior):
     degrees: Counts
     offset: Degree
     notes: tuple[Text, ...]
-    origin: Number | Text
+    timeline: Timeline
+    weights: WeightDraws
     rungs: Annotated[tuple[tuple[Text, Number, Number, Number, Number], ...], Field(min_length=1)]
     curves: dict[str, Table]
     lifts: dict[str, Number]
     tallies: dict[Literal["degree", "age", "period"], Table]
-    nodes: Annotated[Any, AfterValidator(_labels)]
     fitness_posteriors: Table | None
 
     def _parameters(self) -> dict[str, tuple[float, float]]:
@@ -205,11 +249,11 @@ class HistoryFit(Posterior):
         )
         shapes = [len(table) for table in (*self.curves.values(), *self.tallies.values())]
         _require(shapes == [5] * len(self.curves) + [3] * 3, "a table lacks some rows")
-        if "fitness" in self.effects:
-            shape = getattr(self.fitness_posteriors, "shape", None)
-            _require(
-                self.nodes is not None and shape == (2, len(self.nodes)), "a fitness is missing"
-            )
+        _require(self.weights.places.keys() == self.curves.keys(), "a curve is missing")
+        n_nodes = self.degrees.counts.sum()
+        shape = getattr(self.fitness_posteriors, "shape", None)
+        has_all = shape == (2, n_nodes) or "fitness" not in self.effects
+        _require(has_all and len(self.weights.log_fitness) == n_nodes, "a fitness is missing")
         return self
 
 

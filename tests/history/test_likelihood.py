@@ -10,6 +10,7 @@ from nx_gpa.history import choices
 from nx_gpa.history.events import find_events
 from nx_gpa.history.grids import Grids
 from nx_gpa.history.likelihood import EFFECTS, HistoryLikelihood
+from nx_gpa.history.timeline import make_timeline
 from tests.data.reference import quick
 from tests.history.plain import log_likelihood
 
@@ -21,7 +22,7 @@ def case(seed, multigraph, effects):
     ends = (rng.random((260, 2)) ** [1, 2] * 40).astype(int)
     time = rng.integers(3, 40, 260) + 0.5 * rng.integers(2)
     edges = nx_gpa.Edges(*ends.T, time, directed=True).numbered
-    events = find_events(edges, births[edges.nodes], None, None, multigraph)
+    events = find_events(make_timeline(edges, births[edges.nodes], None, multigraph)[0], None)
     likelihood = HistoryLikelihood(events, Grids.of(events), effects)
     rows, pairs = [], set()
     for (source, target), when in sorted(

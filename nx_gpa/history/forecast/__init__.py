@@ -1,0 +1,1 @@
+"""Continuing a network under its fitted rule."""
