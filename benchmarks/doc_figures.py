@@ -8,6 +8,7 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 from PIL import Image
+from scipy import stats
 
 import nx_gpa
 from nx_gpa.plotting import curves, style
@@ -54,6 +55,13 @@ def rules_and_laws():
     return figure
 
 
+def fan_chart():
+    b = nx_gpa.Power(alpha=0.7, epsilon=1)
+    graph = nx_gpa.gpa_graph(3000, b, 4, 1, age=lambda age: age**-0.5, fitness=stats.gamma(2))
+    fit = nx_gpa.fit_history(graph, births="order", seed=1)
+    return fit.forecast(edges=graph.number_of_edges(), seed=1).plot()
+
+
 def save(name, figure):
     figure.savefig(IMAGES / name, dpi=130)
     plt.close(figure)
@@ -67,3 +75,4 @@ if __name__ == "__main__":
     save("readme.png", learnt_back(fit))
     save("fit.png", fit.plot())
     save("rules.png", rules_and_laws())
+    save("forecast.png", fan_chart())

@@ -29,7 +29,7 @@ _BLOCK, _NODE_COST = 60_000, 8
 # The total weight is summed in this many parts, whatever the threads, so that results repeat.
 _PARTS = 2
 # A table of nodes by columns with more cells, of 4 bytes each, is made again when it is needed.
-_MOST_KEPT = 3e8
+_MOST_KEPT = 1e8
 _NEVER = np.array([np.inf])
 
 # Gives the best log fitnesses after a step. It may hold the largest table of a fit.

@@ -242,7 +242,7 @@ class HistoryFit(Posterior):
         seed, progress
             As for `fit_preference`.
         draws : int, optional
-            How many futures to draw, at least 80. By default 400, or down to 100 on large graphs.
+            How many futures to draw, at least 80. By default 400, or fewer on large graphs.
         dayfirst : bool, optional
             Whether an `until` of "01/02/2030" is in February.
 

@@ -9,10 +9,13 @@ from nx_gpa.history.newton import Solution
 from nx_gpa.model.discrete import Floats
 
 _DRAWS = 64
+# A curve that is continued stays above e to this power, so that ratios of its values are finite.
+_LEAST_LOG = -100.0
 # At ages that fewer nodes than this have reached, a curve tells of those nodes and not of age.
 _OLDEST_SHARE = 0.01
-# From there it goes on as the power that it has over its last stretch of this ratio.
-_LAST_STRETCH = 3.0
+# From there it goes on as the power that it has over its last stretch of the first ratio or, if it
+# bends downwards over that of the second, as a power times an exponential.
+_LAST_STRETCH, _BENDING_STRETCH = 3.0, 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +23,13 @@ class WeightDraws:
     """By curve: the knots of k and of age or the inner edges of idle time, and the logs there.
 
     Row 0 of the logs is the mode, where the fitnesses are `log_fitness`; the other rows are draws.
-    Past its last place, each row goes on as a power: one of the `last_slopes`.
+    Past its last place, each row goes on by its row of `beyond`: a power, and a rate of
+    exponential growth, which is at most 0.
     """
 
     places: dict[str, Floats]
     logs: dict[str, Floats]
-    last_slopes: dict[str, Floats]
+    beyond: dict[str, Floats]
     log_fitness: Floats
 
     @classmethod
@@ -37,7 +41,8 @@ class WeightDraws:
         known = {"degree": grids.k, "age": grids.ages, "idle": grids.idle_edges}
         places = {name: known[name] for name in known if name in likelihood.parts}
         closest = solution.formula.log_b(solution.closest_rules(points))
-        slopes = {"degree": (closest[:, -1] - closest[:, -2]) / np.diff(np.log1p(grids.k))[-1]}
+        slopes = (closest[:, -1] - closest[:, -2]) / np.diff(np.log1p(grids.k))[-1]
+        beyond = {"degree": np.column_stack([slopes, np.zeros(len(slopes))])}
         logs, oldest = {}, lives.clock[-1] - np.quantile(lives.birth, _OLDEST_SHARE)
         for name in places:
             part = likelihood.parts[name]
@@ -45,8 +50,8 @@ class WeightDraws:
             logs[name] = points[:, part] - level[:, None]
             if name != "degree":
                 middles = grids.ages if name == "age" else grids.idle_times
-                slopes[name] = _end_as_power(logs[name], middles, oldest)
-        return cls(places, logs, slopes, solution.evaluation.log_fitness)
+                beyond[name] = _end_plainly(logs[name], middles, oldest)
+        return cls(places, logs, beyond, solution.evaluation.log_fitness)
 
     @property
     def n_draws(self) -> int:
@@ -65,20 +70,30 @@ class WeightDraws:
             values = np.interp(at, places, np.exp(logs))
         else:
             values = np.exp(logs)[np.searchsorted(places, at, "right")]
-        return values * np.maximum(at / places[-1], 1) ** self.last_slopes[name][row]
+        further = _plain_terms(np.maximum(at, places[-1]), places[-1])
+        return values * np.exp(np.maximum(self.beyond[name][row] @ further, _LEAST_LOG))
 
 
-def _end_as_power(logs: Floats, times: Floats, oldest: float) -> Floats:
-    """Make each row a power beyond the time `oldest`, and return those powers.
+def _plain_terms(times: Floats, start: float) -> Floats:
+    """Return the logs of a power and of an exponential, which are both 1 at `start`."""
+    return np.array([np.log(times / start), times - start])
+
+
+def _end_plainly(logs: Floats, times: Floats, oldest: float) -> Floats:
+    """Give each row a plain form beyond the time `oldest`, and return its power and its rate.
 
     A row rises there only as far as it has risen on the whole.
     """
     last = max(int(np.searchsorted(times, oldest, "right")) - 1, 1)
-    earlier = min(int(np.searchsorted(times, times[last] / _LAST_STRETCH)), last - 1)
-    recent, overall = (
-        (logs[:, last] - logs[:, start]) / np.log(times[last] / times[start])
-        for start in (earlier, 0)
+    terms, changes = _plain_terms(times, times[last]), logs - logs[:, last, None]
+    near, far = np.minimum(
+        np.searchsorted(times, times[last] / np.array([_LAST_STRETCH, _BENDING_STRETCH])), last - 1
     )
-    slopes = np.minimum(recent, np.maximum(overall, 0))
-    logs[:, last:] = logs[:, last, None] + np.outer(slopes, np.log(times[last:] / times[last]))
-    return slopes
+    most = np.maximum(changes[:, 0] / terms[0, 0], 0)
+    forms = np.column_stack([np.minimum(changes[:, near] / terms[0, near], most), 0 * most])
+    if last - far > 2:
+        bent = np.linalg.lstsq(terms[:, far:last].T, changes[:, far:last].T)[0].T
+        falls_faster = (bent[:, 1] < 0) & (bent @ [1, times[last]] < forms[:, 0])
+        forms[falls_faster] = bent[falls_faster]
+    logs[:, last:] = logs[:, last, None] + np.maximum(forms @ terms[:, last:], _LEAST_LOG)
+    return forms

@@ -202,14 +202,14 @@ class Timeline(Schema):
 class WeightDraws(Schema):
     places: dict[Literal["degree", "age", "idle"], Row]
     logs: dict[Literal["degree", "age", "idle"], Table]
-    last_slopes: dict[Literal["degree", "age", "idle"], Row]
+    beyond: dict[Literal["degree", "age", "idle"], Table]
     log_fitness: Row
 
     @model_validator(mode="after")
     def _has_a_log_for_each_place(self) -> Self:
-        _require(self.last_slopes.keys() == self.places.keys(), "a slope is missing")
-        (rows,) = {len(slopes) for slopes in self.last_slopes.values()}
-        _require(rows > 1, "the draws are missing")
+        rows = len(self.logs.get("degree", ()))
+        ends = {name: forms.shape for name, forms in self.beyond.items()}
+        _require(rows > 1 and ends == dict.fromkeys(self.places, (rows, 2)), "a form is missing")
         shapes = {name: (rows, len(at) + (name == "idle")) for name, at in self.places.items()}
         _require(
             shapes == {name: logs.shape for name, logs in self.logs.items()}, "a draw is missing"

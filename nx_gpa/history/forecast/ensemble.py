@@ -23,7 +23,7 @@ HUBS, CHECKPOINTS = 6, 20
 LEAST_DRAWS, MOST_DRAWS = 80, 100_000
 # By default there are as many futures as take about a second or two, within these limits. The work
 # of one is counted in edges: a node costs as much as 3, and its tables as much as 20,000.
-_USUAL_DRAWS, _WORK, _NODE_WORK, _FIXED_WORK = (100, 400), 2e7, 3, 20_000
+_USUAL_DRAWS, _WORK, _NODE_WORK, _FIXED_WORK = (LEAST_DRAWS, 400), 2e7, 3, 20_000
 _BYTES_PER_EDGE, _BYTES_PER_NODE = 80, 160
 
 
