@@ -45,7 +45,7 @@ def fitness_source(text: str) -> Any:
         law = family(*_name_and_numbers(text)[1])
         if not np.isnan(law.support()).any():
             return law
-    except TypeError:
+    except (TypeError, ValueError):
         pass
     shapes = f"{family.name}:{family.shapes.replace(' ', '')}" if family.shapes else family.name
     raise click.UsageError(f"--fitness needs valid parameters, as in {shapes}; got {text!r}")

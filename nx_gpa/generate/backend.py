@@ -68,7 +68,7 @@ def extended_barabasi_albert_graph(
         check_create_using(create_using, directed=False, multigraph=False), directed=False
     )
     _check_m("m", m, n)
-    if p + q >= 1:
+    if not p + q < 1:
         raise nx.NetworkXError(f"p + q must be less than 1; got p = {p} and q = {q}")
     m, n = operator.index(m), math.ceil(n)
     _check_fits(maker, n, min(m * n * (1 + max(p, 0) / (1 - max(p + q, 0))), n * n / 2))
@@ -152,7 +152,7 @@ def preferential_attachment_graph(
     maker = GraphMaker(nx.empty_graph(0, create_using, default=nx.MultiGraph))
     if maker.directed:
         raise nx.NetworkXError("the graph is undirected, so create_using must be too")
-    if p > 1:
+    if not p <= 1:
         raise nx.NetworkXError(f"p is a chance, so must be at most 1; got {p}")
     degrees = np.array([max(operator.index(aseq[v]), 0) for v in range(len(aseq))], np.int64)
     _check_fits(maker, len(degrees) + max(p, 0) * degrees.sum(), degrees.sum())
@@ -186,7 +186,7 @@ def _check_m(name: str, m: int, n: int) -> None:
 
 
 def _check_chance(p: float) -> None:
-    if p < 0 or p > 1:
+    if not 0 <= p <= 1:
         raise nx.NetworkXError(f"p is a chance, so must be from 0 to 1; got {p}")
 
 

@@ -74,7 +74,8 @@ class Driver:
         if status == schedule.NO_FREE_PAIR:
             return ValueError(
                 f"{self.state['owed']:,} internal edges are left, but every two nodes with a "
-                "weight above 0 are joined already; lower internal, or raise the degree cap in b"
+                f"weight above 0 are joined already; lower internal, {other_cure}"
+                "or raise the degree cap in b"
             )
         return ValueError(
             f"node {self.state['node']:,} found too few targets with a weight above 0; "

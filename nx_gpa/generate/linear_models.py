@@ -9,6 +9,8 @@ from nx_gpa.generate.neighbours import NOBODY, Neighbours
 from nx_gpa.generate.urns import attach, fill_ends, set_room
 
 Numbers = NDArray[np.int64]
+# With this much weight on every node, degrees count for nothing, and the total is still finite.
+_OVERWHELMING = 1e100
 _NONE = np.empty(0, np.int64)
 
 
@@ -94,4 +96,5 @@ def _fill(
 ) -> None:
     urn, others = _urn(degrees, len(ends)), ends if others is None else others
     rules = others, no_loops, last_other
+    extra = min(extra, _OVERWHELMING)
     fill_ends(ends, n_nodes, float(extra), urn, int(degrees.sum()), *rules, stream_from(rng))

@@ -19,6 +19,7 @@ from nx_gpa.generate.stream import uniform
 from nx_gpa.generate.sum_tree import BLOCK, EXACT, SumTree, cover, draw, fetch_ahead, weight
 from nx_gpa.support.jit import helper, kernel, prefetch
 
+_EVEN_TRIES = 32
 NODE = np.dtype([("fitness", np.float64), ("received", np.int32), ("chosen_by", np.int32)])
 STATE = state_type(
     "known",  # The first k whose weight is not known.
@@ -75,41 +76,43 @@ def _cover_rises(tree: SumTree, rises: Any, now: int) -> None:
 def _join(
     state: Any, tree: SumTree, nodes: Any, weights: Any, changed: Any, edges: Any, pairs: Any
 ) -> bool:
-    """Add an edge between two existing nodes, if any two of positive weight are free.
+    """Try to add an edge between two existing nodes, by the rule of the kernel for degree alone."""
+    first_try = state.failures == 0
+    anchor = _draw_end(state, tree, first_try)
+    if anchor == NOBODY:
+        return False
+    _hold(state, tree, changed, anchor)
+    for redraw in range(2 * schedule.REDRAWS if first_try else 1):
+        partner = _draw_end(state, tree, first_try and redraw < schedule.REDRAWS)
+        if partner == NOBODY:
+            continue
+        if _join_if_free(state, nodes, edges, pairs, anchor, partner):
+            _note_change(state, changed, partner)
+            return True
+        if redraw == 0 and nodes[partner].received > nodes[anchor].received:
+            anchor = partner
+            _set_strengths(state, tree, nodes, weights, changed, 0)
+            _hold(state, tree, changed, anchor)
+    return False
 
-    Both ends are drawn by weight. If they are joined already, the end with more edges stays, and
-    the other is drawn among the nodes not yet tried. Where that keeps failing, as it does for a hub
-    that is joined to all, each try is followed by one of two even draws, which bounds the time.
-    """
-    tries = 0
+
+@helper(inline=False)
+def _join_any(
+    state: Any, tree: SumTree, nodes: Any, weights: Any, changed: Any, edges: Any, pairs: Any
+) -> bool:
+    """Join a free pair of positive weight if there is one, by trying each pair at most once."""
     while True:
-        kept_out = state.changed
-        state.random, anchor = draw(tree, state.node, state.random)
+        anchor = _draw_end(state, tree, True)
         if anchor == NOBODY:
             return False
         _hold(state, tree, changed, anchor)
-        while True:
-            state.random, partner = draw(tree, state.node, state.random)
-            if partner == NOBODY:
-                break
+        kept_out, partner = state.changed, _draw_end(state, tree, True)
+        while partner != NOBODY:
             _hold(state, tree, changed, partner)
             if _join_if_free(state, nodes, edges, pairs, anchor, partner):
                 return True
-            if state.changed == kept_out + 2 and nodes[partner].received > nodes[anchor].received:
-                anchor = partner
-            if (tries := tries + 1) >= schedule.REDRAWS:
-                a, b = _even_draw(state, tree), _even_draw(state, tree)
-                if (
-                    a != b
-                    and min(a, b) != NOBODY
-                    and _join_if_free(state, nodes, edges, pairs, a, b)
-                ):
-                    _hold(state, tree, changed, a)
-                    _hold(state, tree, changed, b)
-                    return True
-        # The anchor is joined to all, so it stays out while the others try again.
+            partner = _draw_end(state, tree, True)
         _set_strengths(state, tree, nodes, weights, changed, kept_out)
-        _hold(state, tree, changed, anchor)
 
 
 @helper(inline=False)
@@ -122,12 +125,18 @@ def _join_if_free(state: Any, nodes: Any, edges: Any, pairs: Any, a: int, b: int
     return True
 
 
-@helper
-def _even_draw(state: Any, tree: SumTree) -> Any:
-    """Return any node, or NOBODY if that one has no weight."""
-    state.random, u = uniform(state.random)
-    node = np.int64(u * state.node)
-    return node if weight(tree, node, state.node, EXACT) > 0 else NOBODY
+@helper(inline=False)
+def _draw_end(state: Any, tree: SumTree, by_weight: bool) -> Any:
+    """Draw by weight, or evenly among the nodes that have any. Where those are rare, give up."""
+    if by_weight:
+        state.random, node = draw(tree, state.node, state.random)
+        return node
+    for _ in range(_EVEN_TRIES):
+        state.random, u = uniform(state.random)
+        node = np.int64(u * state.node)
+        if weight(tree, node, state.node, EXACT) > 0:
+            return node
+    return NOBODY
 
 
 @kernel
@@ -162,12 +171,13 @@ def grow(
             link_rows(neighbours, edges, state.linked, state.edge)
             state.linked = state.edge
         if pairs is not None and state.owed > 0 and has_room(state, pairs):
-            if _join(state, tree, nodes, weights, changed, edges, pairs):
-                state.owed -= 1
-            elif state.node == state.n:
+            is_stuck = state.failures >= schedule.TRIES_BEFORE_POSTPONING  # After the last node.
+            if is_stuck and not _join_any(state, tree, nodes, weights, changed, edges, pairs):
                 return schedule.NO_FREE_PAIR
+            if is_stuck or _join(state, tree, nodes, weights, changed, edges, pairs):
+                state.owed, state.failures = state.owed - 1, 0
             else:
-                state.failures = schedule.TRIES_BEFORE_POSTPONING
+                state.failures += 1
             continue
 
         node, last_drawn = state.node, NOBODY

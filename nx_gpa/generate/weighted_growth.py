@@ -17,6 +17,8 @@ from nx_gpa.support.threads import stop_if_cancelled
 # Bounds are renewed at each age by which the factor has risen this much more, which holds down the
 # rejections. A factor that keeps rising and falling gets no more than so many of those ages.
 _RISE, _MOST_RISES = 1.5, 256
+# A rejection for each edge costs about as much as this many more of those ages.
+_REJECTION_COST = 100
 _BYTES_PER_NODE = 48
 
 
@@ -74,11 +76,24 @@ def _age_tables(factors: Floats | None, oldest: int) -> tuple[Curve, NDArray[np.
         return (table, table), rising
     with np.errstate(divide="ignore", over="ignore"):
         steps = np.minimum(np.log(listed[rising + 1] / listed[rising]) / np.log(_RISE), 1).cumsum()
-    levels = np.floor(steps * min(1, _MOST_RISES / steps[-1]) + 1e-6)
-    rises = rising[np.diff(levels, prepend=0) > 0] + 2
-    ceilings = table.copy()
-    for start, end in itertools.pairwise([1, *rises.tolist(), oldest + 1]):
+    ceilings, rises = _ceilings(table, rising, steps * min(1, _MOST_RISES / steps[-1]))
+    # Between rare spikes, fewer renewals would cost far more in rejections than they save.
+    if (
+        _MOST_RISES
+        < steps[-1]
+        < _REJECTION_COST * (ceilings / table.max()).sum() / (table / table.max()).sum()
+    ):
+        ceilings, rises = _ceilings(table, rising, steps)
+    return (table, ceilings), rises
+
+
+def _ceilings(
+    table: Floats, rising: NDArray[np.intp], steps: Floats
+) -> tuple[Floats, NDArray[np.int64]]:
+    """Start the ceilings anew at each rise that takes the running count of `steps` past a whole."""
+    rises, ceilings = rising[np.diff(np.floor(steps + 1e-6), prepend=0) > 0] + 2, table.copy()
+    for start, end in itertools.pairwise([1, *rises.tolist(), len(table)]):
         ceilings[start:end] = np.maximum.accumulate(ceilings[start:end][::-1])[::-1]
     for shift in 2 ** np.arange(BLOCK.bit_length() - 1):
         ceilings[:-shift] = np.maximum(ceilings[:-shift], ceilings[shift:])
-    return (table, ceilings), rises
+    return ceilings, rises

@@ -83,9 +83,9 @@ class Timeline:
         order = np.argsort(time, kind="stable")
         return replace(self, ends=self.ends[order], time=time[order], birth=birth)
 
-    def as_fitted(self, effects: tuple[str, ...], seed: int) -> Self:
-        """Return the timeline that these effects are fitted to."""
-        return self.spread_out(seed) if effects and self.is_rounded else self
+    def unrounded(self, seed: int) -> Self:
+        """Return the timeline spread out if its times are rounded, and else as it is."""
+        return self.spread_out(seed) if self.is_rounded else self
 
     def before(self, n_edges: int) -> Self:
         """Return the first edges. Nodes born after those, and in none, have no birth."""

@@ -34,6 +34,7 @@ AGES = {
     "ending": lambda age: (age < 40) * 1.0,
     "late": lambda age: np.where(age < 70, 1e-30, 1),
     "spike": lambda age: np.where(age == 20, 1e30, 1),
+    "spikes": lambda age: 1e-9 + (age % 5 == 0),
     "soaring": lambda age: np.exp(age / 10),
 }
 
@@ -101,13 +102,15 @@ def test_many_starting_nodes_age_together():
     )
 
 
-@pytest.mark.parametrize("options", [{"m": 2.5}, {"m": 2, "internal": 1.5}])
+@pytest.mark.parametrize(
+    "options", [{"m": 2.5}, {"m": 2, "internal": 1.5}, {"m": 1, "internal": 4}]
+)
 def test_equal_fitnesses_give_the_law_of_degree_alone(options):
     def degrees(fitness):
         graphs = (gpa_edges(400, b, seed=seed, fitness=fitness, **options) for seed in range(200))
         return [np.bincount(edges.ravel()) for edges in graphs]
 
-    b = nx_gpa.Linear(epsilon=2)
+    b = nx_gpa.Linear(epsilon=1)
     assert_same_degrees(degrees(np.full(400, 3)), degrees(None))
 
 

@@ -270,3 +270,24 @@ def test_the_naive_rules_score_as_in_an_independent_prototype_and_the_forecast_b
     backtest = fit_history(**network_options("college"), seed=1).backtest()
     assert backtest.deviance[1:].tolist() == pytest.approx([1.74, 1.83], abs=0.01)
     assert backtest.deviance["forecast"] < 1.48 and backtest.coverage >= 0.85
+
+
+@pytest.mark.parametrize(
+    ("times", "until"),
+    [
+        (2000 + EDGES[:, 0] // 50, 2012),
+        (np.datetime64("2020-03") + EDGES[:, 0] // 50, pd.Timestamp("2021-03-01")),
+    ],
+)
+def test_the_next_year_or_month_brings_a_whole_step(times, until):
+    fit = fit_history(Edges(*EDGES.T, times, directed=True), effects=(), seed=1)
+    forecast = fit.forecast(until, **FEW)
+    assert forecast.new_edges[0] == pytest.approx(150, rel=0.2)
+    assert set(pd.Series(forecast.edges(1).time[len(EDGES) :])) == {until} == set(forecast.until)
+
+
+def test_a_last_burst_does_not_set_the_pace():
+    times = np.sort(np.random.default_rng(1).uniform(0, 1000, len(EDGES)))
+    times[-350:] = 1000 + np.arange(350) / 350
+    fit = fit_history(Edges(*EDGES.T, times, directed=True), effects=(), seed=1)
+    assert fit.forecast(1100, **FEW).new_edges[0] < 5 * 180

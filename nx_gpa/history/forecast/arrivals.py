@@ -5,7 +5,7 @@ sends. Only the ends that were events are drawn anew.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,6 +19,10 @@ from nx_gpa.model.discrete import Floats
 # Each future plays one window, which is the shorter of the last edges and the last time in one of
 # these shares. So the futures differ as the recent past does from the very recent.
 _SHARES, _LEAST_EDGES = np.geomspace(0.08, 0.3, 8), 100
+# A window lasts at least this much of its share of the time, or a last burst would set the pace.
+_SHORTEST = 0.5
+# The first edges may bear stray dates, so time is measured from after this share of them.
+_STRAY_SHARE = 0.01
 # The log of the pace has at most this spread, and is drawn within so many times its spread.
 _MOST_SPREAD, _MOST_DEVIATIONS = 1.0, 2.5
 
@@ -46,8 +50,11 @@ class Arrivals:
     def of_window(cls, timeline: Timeline, share: float) -> Self:
         """Return the latest edges of a timeline whose nodes are in order of birth."""
         time, birth = timeline.time, timeline.birth
-        by_edges, by_time = np.quantile(time, 1 - share), time[-1] - share * (time[-1] - time[0])
-        since = min(max(by_edges, by_time), time[-_LEAST_EDGES:][0])
+        span = time[-1] - np.quantile(time, _STRAY_SHARE)
+        since = np.clip(
+            np.quantile(time, 1 - share), *(time[-1] - span * share * np.array([1, _SHORTEST]))
+        )
+        since = min(since, time[-_LEAST_EDGES:][0])
         # A window starts between two times, and never holds the starting graph.
         first = max(np.searchsorted(time, since), np.searchsorted(time, time[0], "right"))
         start, ends, gaining = time[first - 1], timeline.ends[first:], timeline.gaining_ends
@@ -108,7 +115,7 @@ class Pace:
         if n_edges is None:
             assert horizon.duration is not None
             longest = horizon.duration * math.exp(_MOST_DEVIATIONS * self._spread(horizon))
-            n_edges = max(each.count_until(longest) for each in self._windows)
+            n_edges = max(each.count_until(longest + each.time[0]) for each in self._windows)
         births = max(len(each.birth) * (n_edges / len(each.time) + 1) for each in self._windows)
         return n_edges, births
 
@@ -119,8 +126,13 @@ class Pace:
         slowness = math.exp(self._spread(horizon) * deviation)
         if n_edges is None:
             assert duration is not None
-            due = window.repeated(int(window.count_until(duration / slowness)), self._n_nodes)
-            return due.stretched(slowness, duration / slowness, self._n_nodes)
+            # Where edges come in batches, the nearest whole number of those arrives.
+            reach = duration / slowness + window.time[0] / 2
+            due = window.repeated(int(window.count_until(reach)), self._n_nodes)
+            due = due.stretched(slowness, reach, self._n_nodes)
+            return replace(
+                due, time=due.time.clip(max=duration), birth=due.birth.clip(max=duration)
+            )
         due = window.repeated(n_edges, self._n_nodes)
         slowness = slowness if duration is None else duration / due.time[-1]
         return due.stretched(slowness, due.time[-1], self._n_nodes)

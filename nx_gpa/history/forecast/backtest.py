@@ -1,12 +1,14 @@
 """Scoring a forecast of the last edges, made without them, beside two naive rules."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import xlogy
 
+from nx_gpa.data.direction import plural
 from nx_gpa.history.events import find_events
 from nx_gpa.history.forecast.arrivals import Horizon
 from nx_gpa.history.forecast.ensemble import node_table, simulate
@@ -25,6 +27,8 @@ _RECENT_SHARE, _RECENT_FLOOR = 0.15, 0.3
 _NAIVE = {"degree": "gains in proportion to degree + 1", "recent gains": "recent gains going on"}
 # Ranges that hold for fewer of the top nodes than this are called too narrow.
 _LEAST_COVERAGE = 0.8
+# Deviances within this share of each other differ by no more than another seed would make them.
+_TIE = 0.02
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,11 +61,16 @@ class Backtest:
         held = f"the 95% ranges held for {round(self.coverage * top)} of the {top} largest nodes"
         held += ", so they are too narrow here" * (self.coverage < _LEAST_COVERAGE)
         naive = listed(f"{errors[name]:.2f} for {rule}" for name, rule in _NAIVE.items())
+        ratios = {
+            rule: errors[name] / max(errors["forecast"], 1e-9) for name, rule in _NAIVE.items()
+        }
         outcome = "The forecast did better than both naive rules"
-        if better := [rule for name, rule in _NAIVE.items() if errors[name] < errors["forecast"]]:
+        if better := [rule for rule in ratios if ratios[rule] < 1 - _TIE]:
             outcome = f"A naive rule did better than the forecast ({'; '.join(better)})"
+        elif min(ratios.values()) < 1 + _TIE:
+            outcome = "The forecast did no better than a naive rule"
         return [
-            f"Refitted without the last {self.n_edges:,} edges, {held}.",
+            f"Refitted without the last {plural(self.n_edges, 'edge')}, and told their number, {held}.",
             f"{outcome}: its error, as deviance, was {errors['forecast']:.2f}, against {naive}.",
         ]
 
@@ -76,15 +85,15 @@ def run_backtest(fit: Any, share: float, seed: int, progress: Progress) -> Backt
     cut = int(np.searchsorted(time, time[min(int((1 - share) * n_all), n_all - 1)]))
     known = whole.before(max(cut, 1))
     try:
-        (events,) = run_jobs(
-            [lambda: find_events(known.as_fitted(fit.effects, seed), fit.offset)], progress
-        )
+        if known.time[0] < known.time[-1]:
+            known = known.unrounded(seed)
+        (events,) = run_jobs([partial(find_events, known, fit.offset)], progress)
     except ValueError:
-        problem = f"the first {cut:,} edges are too few to fit, or have too few times; lower "
+        problem = "the edges before the cut are too few to fit, or have too few times; lower "
         raise refusal(problem, Option("share")) from None
     solution = climb(events, fit.family, fit.effects, progress)[0]
     weights = WeightDraws.of(solution, np.random.default_rng(seed))
-    growth = Growth(known.as_fitted(fit.effects, seed), weights, fit.offset)
+    growth = Growth(known, weights, fit.offset)
     table = node_table(growth, simulate(growth, Horizon(None, n_all - cut), None, seed, progress))
 
     nodes = np.sort(growth.order[growth.past.can_gain])

@@ -101,7 +101,7 @@ def ranges(draws: np.ndarray) -> Floats:
 
 def whole_ranges(counts: np.ndarray) -> NDArray[np.int64]:
     """Return the same for counts, as whole numbers."""
-    return np.rint(ranges(counts)).astype(np.int64)
+    return np.floor(ranges(counts) + 0.5).astype(np.int64)
 
 
 def _checked_size(growth: Growth, horizon: Horizon, draws: int | None) -> int:

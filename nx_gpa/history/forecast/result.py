@@ -201,9 +201,9 @@ def make_forecast(
     draws = (
         None if draws is None else whole_number("draws", draws, least=LEAST_DRAWS, most=MOST_DRAWS)
     )
-    seed, timeline = seed_integer(seed), fit.timeline.as_fitted(fit.effects, fit.seed)
-    calendar = Calendar(fit.timeline, float(timeline.time[-1]))
-    horizon = Horizon(None if until is None else calendar.duration(until, dayfirst), edges)
+    seed, timeline = seed_integer(seed), fit.timeline.unrounded(fit.seed)
+    calendar = Calendar(fit.timeline, float(timeline.time[-1]), until, dayfirst)
+    horizon = Horizon(calendar.duration, edges)
     with Progress(progress, "Forecasting") as bar, single_threaded_blas():
         (growth,) = run_jobs([partial(Growth, timeline, fit.weights, fit.offset)], bar)
         futures = simulate(growth, horizon, draws, seed, bar)
