@@ -36,6 +36,8 @@ _HOMES = {
     "fit_history": "history.fit",
     "Backtest": "history.forecast.backtest",
     "Forecast": "history.forecast.result",
+    "replica_graph": "replica.replica",
+    "resemblance": "replica.resemblance",
     "load_fit": "loading",
     "plot_posteriors": "plotting.fits",
     "plot_preference": "plotting.fits",

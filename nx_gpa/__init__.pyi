@@ -29,6 +29,8 @@ from nx_gpa.plotting.fits import plot_posteriors as plot_posteriors
 from nx_gpa.plotting.fits import plot_preference as plot_preference
 from nx_gpa.plotting.fits import plot_survival as plot_survival
 from nx_gpa.plotting.fits import plot_traces as plot_traces
+from nx_gpa.replica.replica import replica_graph as replica_graph
+from nx_gpa.replica.resemblance import resemblance as resemblance
 from nx_gpa.snapshot.check import Check as Check
 from nx_gpa.snapshot.preference import fit_preference as fit_preference
 from nx_gpa.snapshot.preference_result import PreferenceFit as PreferenceFit

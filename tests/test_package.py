@@ -20,6 +20,7 @@ STAGES = [
     "saving",
     "snapshot",
     "history",
+    "replica",
     "loading",
     "comparison",
     "workers",

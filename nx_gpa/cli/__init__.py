@@ -10,11 +10,12 @@ from nx_gpa.cli.forecast import forecast
 from nx_gpa.cli.generate import generate
 from nx_gpa.cli.history import history
 from nx_gpa.cli.messages import OneLineGroup
+from nx_gpa.cli.replica import replica
 
 
 @click.group(
     cls=OneLineGroup,
-    commands=[compare, demo, fit, forecast, generate, history],
+    commands=[compare, demo, fit, forecast, generate, history, replica],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="nx-gpa %(version)s")

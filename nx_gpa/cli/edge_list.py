@@ -14,12 +14,21 @@ _ZERO, _SPACE, _NEWLINE = b"0 \n"
 
 
 def edge_list(
-    edges: NDArray[np.int64], n: int, directed: bool, multigraph: bool, seed: int
+    edges: NDArray[np.int64],
+    n: int,
+    directed: bool,
+    multigraph: bool,
+    seed: int,
+    second_side: NDArray[np.int64] | None = None,
 ) -> Iterator[bytes]:
     """Yield the header, then the edges a block at a time, with nodes numbered from 1."""
+    kind, sizes = "asym" if directed else "sym", f"{n} {n}"
+    if second_side is not None:
+        kind, sizes = "bip", f"{n - second_side.sum()} {second_side.sum()}"
+        edges = np.where(second_side[edges[:, :1]], edges[:, ::-1], edges)
     yield (
-        f"% {'asym' if directed else 'sym'} {'positive' if multigraph else 'unweighted'}\n"
-        f"% {len(edges)} {n} {n}\n% grown by nx-gpa {__version__} with seed {seed}\n"
+        f"% {kind} {'positive' if multigraph else 'unweighted'}\n"
+        f"% {len(edges)} {sizes}\n% grown by nx-gpa {__version__} with seed {seed}\n"
     ).encode()
     yield from edge_rows(edges)
 

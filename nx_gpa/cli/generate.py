@@ -1,12 +1,11 @@
 """``nx-gpa generate``."""
 
-import sys
 from typing import Any
 
 import click
 
 import nx_gpa
-from nx_gpa.cli.options import given, number, seed_option
+from nx_gpa.cli.options import given, number, output_option, seed_option
 from nx_gpa.cli.outputs import check_outputs
 
 _RULE = ("alpha", "epsilon", "k0", "beta")
@@ -34,13 +33,7 @@ _RULE = ("alpha", "epsilon", "k0", "beta")
 @click.option("--multigraph", is_flag=True, help="Allow repeated edges.")
 @click.option("--fit", metavar="FILE", help="Grow a look-alike of a fit, from fit --save.")
 @seed_option
-@click.option(
-    "-o",
-    "--output",
-    metavar="FILE",
-    default="-",
-    help="An edge list, .csv, .graphml, .gml or .net, perhaps .gz, .bz2 or .xz. Default: stdout.",
-)
+@output_option
 def generate(
     n: int | None,
     multigraph: bool,
@@ -55,8 +48,7 @@ def generate(
     k0 goes on as a straight line of slope beta. The list is in KONECT's form: nodes are numbered
     from 1 in order of arrival, and comments give the direction and the number of nodes.
     """
-    from nx_gpa.cli.edge_list import edge_list
-    from nx_gpa.cli.graph_files import format_ending, write_graph
+    from nx_gpa.cli.graph_files import Grown, format_ending, write_graph
     from nx_gpa.support.seeds import seed_integer
 
     inputs = filter(None, (fit, model["fitness"]))
@@ -68,12 +60,8 @@ def generate(
     else:
         twin, fitness = _look_alike(fit, n, model), None
         edges, nodes, directed = twin.edges(seed, multigraph=multigraph), twin.n, twin.directed
-    graph = edges, nodes, directed, multigraph, seed
-    if output == "-":
-        sys.stdout.buffer.writelines(edge_list(*graph))
-        sys.stdout.buffer.flush()
-    else:
-        write_graph(output, *graph, fitness)
+    attributes = {} if fitness is None else {"fitness": fitness}
+    write_graph(output, Grown(edges, nodes, directed, multigraph, seed, attributes))
 
 
 def _from_parameters(

@@ -3,10 +3,12 @@
 import bz2
 import gzip
 import lzma
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,22 +42,28 @@ def format_ending(path: str) -> str:
     return ending
 
 
-def write_graph(
-    path: str,
-    edges: NDArray[np.int64],
-    n: int,
-    directed: bool,
-    multigraph: bool,
-    seed: int,
-    fitness: NDArray[np.float64] | None = None,
-) -> None:
-    """Write the file whole or not at all, and packed if its name says so.
+class Grown(NamedTuple):
+    """A graph to write. GraphML and GML keep its nodes' `attributes`."""
 
-    GraphML and GML keep the fitnesses.
-    """
-    ending, parts = format_ending(path), edge_list(edges, n, directed, multigraph, seed)
+    edges: NDArray[np.int64]
+    n: int
+    directed: bool
+    multigraph: bool
+    seed: int
+    attributes: dict[str, NDArray[Any]]
+
+
+def write_graph(path: str, graph: Grown) -> None:
+    """Write to stdout for "-"; or else a file, whole or not at all, packed if its name says so."""
+    (edges, n, directed), sides = graph[:3], graph.attributes.get("bipartite")
+    ending = format_ending(path)
+    parts = edge_list(edges, n, directed, graph.multigraph, graph.seed, sides)
+    if path == "-":
+        sys.stdout.buffer.writelines(parts)
+        sys.stdout.buffer.flush()
+        return
     if ending in _IGRAPH_FORMATS:
-        parts = _through_igraph(_IGRAPH_FORMATS[ending], edges, n, directed, fitness)
+        parts = _through_igraph(_IGRAPH_FORMATS[ending], graph)
     elif ending == ".csv":
         parts = _gephi_table(edges, n, directed)
     elif ending == ".tsv":
@@ -75,14 +83,13 @@ def _gephi_table(edges: NDArray[np.int64], n: int, directed: bool) -> Iterator[b
     yield from (rows.replace(b" ", b",").replace(b"\n", end) for rows in edge_rows(edges))
 
 
-def _through_igraph(
-    name: str, edges: NDArray[np.int64], n: int, directed: bool, fitness: NDArray[np.float64] | None
-) -> Iterator[bytes]:
+def _through_igraph(name: str, graph: Grown) -> Iterator[bytes]:
     import igraph
 
-    attributes = {} if fitness is None else {"fitness": fitness.tolist()}
+    attributes = {key: values.tolist() for key, values in graph.attributes.items()}
     # igraph writes only to a real file.
     with tempfile.TemporaryFile() as file:
-        igraph.Graph(n, edges, directed, vertex_attrs=attributes).write(file, format=name)
+        whole = igraph.Graph(graph.n, graph.edges, graph.directed, vertex_attrs=attributes)
+        whole.write(file, format=name)
         file.seek(0)
         yield from iter(partial(file.read, _CHUNK), b"")

@@ -39,6 +39,13 @@ def input_files(named: tuple[str, ...]) -> tuple[list[str], bool]:
 
 
 seed_option = click.option("--seed", type=int, help="Repeat a run exactly.")
+output_option = click.option(
+    "-o",
+    "--output",
+    metavar="FILE",
+    default="-",
+    help="An edge list, .csv, .graphml, .gml or .net, perhaps .gz, .bz2 or .xz. Default: stdout.",
+)
 _OF_DEGREES = [
     click.option(
         "--kind",
@@ -50,7 +57,7 @@ _OF_DEGREES = [
     ),
     click.option("-j", "--jobs", "n_jobs", type=int, help="Cores for several files. Default: all."),
 ]
-_READING = [
+_OF_EDGES = [
     *(
         click.option(f"--{role}", type=_column, metavar="COLUMN", help=f"The column of {what}.")
         for role, what in [
@@ -68,6 +75,9 @@ _READING = [
         help="Whether sources and targets are two kinds of node. Default: what the file says.",
     ),
     click.option("--directed/--undirected", default=None, help="Default: what the file says."),
+]
+_READING = [
+    *_OF_EDGES,
     click.option(
         "--degree",
         type=click.Choice(["in", "out", "total"]),
@@ -94,3 +104,4 @@ def adding(options: list[Any]) -> Callable[[Any], Any]:
 
 reading_options, report_options = adding(_READING), adding(_REPORTING)
 analysis_options = adding(_OF_DEGREES + _READING + _REPORTING)
+edge_options = adding(_OF_EDGES)

@@ -12,9 +12,9 @@ import pandas as pd
 from nx_gpa.data.cells import shown
 from nx_gpa.data.direction import plural
 from nx_gpa.data.files.reader import read_file
+from nx_gpa.data.graph_edges import graph_edges, is_graph_object
 from nx_gpa.data.ids import as_objects, node_key, object_array
-from nx_gpa.data.kinds import is_instance
-from nx_gpa.data.numbered import SIDE_ATTRIBUTES, NumberedEdges, marked_sides
+from nx_gpa.data.numbered import NumberedEdges
 from nx_gpa.data.options import Reading
 from nx_gpa.data.readers import read_edges
 from nx_gpa.data.tables.names import names_time
@@ -47,8 +47,8 @@ def dated_edges(
         )
     wanted: Any = False if by_order or time == ORDER else time
     attributes: dict[str, Any] = {}
-    if is_graph := is_instance(data, "networkx", "Graph") or is_instance(data, "igraph", "Graph"):
-        edges, attributes = _graph_edges(data, wanted, births, reading)
+    if is_graph := is_graph_object(data):
+        edges, attributes = graph_edges(data, wanted, births, reading)
     else:
         edges = read_edges(data, time=wanted, **reading).numbered
     if time == ORDER:
@@ -82,49 +82,6 @@ def dated_edges(
             )
         births = read_file(births, Reading(dayfirst=reading.get("dayfirst")), _birth_table)
     return _with_births(edges, births, reading.get("dayfirst"), degree)
-
-
-def _graph_edges(
-    graph: Any, time: Any, births: Any, reading: dict[str, Any]
-) -> tuple[NumberedEdges, dict[str, Any]]:
-    """Return a graph's edges, and those attributes of its nodes that may matter."""
-    if unused := reading.keys() - {"directed", "dayfirst"}:
-        raise refusal(Option(min(unused)), " is for tables and files, not graphs; leave it out")
-    wanted = [*SIDE_ATTRIBUTES, *[births] * isinstance(births, str)]
-    if is_instance(graph, "igraph", "Graph"):
-        labels = graph.vs["name"] if "name" in graph.vs.attributes() else range(graph.vcount())
-        pairs, names = graph.get_edgelist(), graph.es.attributes()
-        attributes = {name: graph.vs[name] for name in wanted if name in graph.vs.attributes()}
-        time = next(filter(names_time, names), False) if time is None else time
-        times = graph.es[time] if time in names else None
-    else:
-        labels, number = list(graph), {node: at for at, node in enumerate(graph)}
-        rows = list(graph.edges(data=True))
-        pairs = [(number[u], number[v]) for u, v, _ in rows]
-        held = [name for name in wanted if name != "type" or name == births]
-        held = [name for name in held if any(name in each for each in graph.nodes.values())]
-        attributes = {name: [each.get(name) for each in graph.nodes.values()] for name in held}
-        first = map(str, rows[0][2] if rows else ())
-        time = next(filter(names_time, first), False) if time is None else time
-        times = [row[2].get(time) for row in rows] if any(time in row[2] for row in rows) else None
-    if time is not False and times is None:
-        raise refusal("no edge has the attribute ", Option("time", time))
-    nodes = object_array(labels)
-    ends = np.array(pairs, np.int32).reshape(-1, 2)
-
-    def fault(row: int, problem: str) -> ValueError:
-        return refusal(f"the edge {tuple(nodes[ends[row]])} ", problem)
-
-    edges = NumberedEdges(
-        pd.Series(nodes).infer_objects().to_numpy(),
-        ends,
-        None if times is None else parse_times(pd.Series(times), fault, reading.get("dayfirst")),
-        graph.is_directed(),
-        reading.get("directed", graph.is_directed()),
-    )
-    marks = next((attributes[name] for name in SIDE_ATTRIBUTES if name in attributes), None)
-    sides = None if marks is None else marked_sides(marks)
-    return edges if sides is None else edges.with_sides(sides), attributes
 
 
 def _arrival_order(edges: NumberedEdges, is_graph: bool) -> np.ndarray:

@@ -109,15 +109,20 @@ def igraph_counts(graph: Any, degree: str | None) -> DegreeCounts:
     return replace(counts, multigraph=graph.has_multiple())
 
 
-def sparse_counts(matrix: Any, degree: str | None) -> DegreeCounts:
-    """Count the degrees of an adjacency matrix, in which rows point to columns."""
+def adjacency_pattern(matrix: Any) -> Any:
+    """Return where a square sparse matrix is not 0."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
         raise ValueError(
             f"an adjacency matrix must be square; got shape {matrix.shape}. For one side of a "
             "bipartite graph, pass its degrees: (A != 0).sum(axis=1)"
         )
     # The comparison sums duplicate entries in place, so it gets a copy.
-    pattern = matrix.tocsr(copy=True) != 0
+    return matrix.tocsr(copy=True) != 0
+
+
+def sparse_counts(matrix: Any, degree: str | None) -> DegreeCounts:
+    """Count the degrees of an adjacency matrix, in which rows point to columns."""
+    pattern = adjacency_pattern(matrix)
     looped = pattern.diagonal()
     one_way = (pattern != pattern.T).nnz // 2
     degree = choose_degree(degree, one_way > 0)

@@ -7,7 +7,7 @@ from typing import Any
 from nx_gpa.data.counts import DEGREE_KINDS, DegreeCounts
 from nx_gpa.data.direction import choose_degree
 from nx_gpa.data.graphs import degree_view_counts, igraph_counts, networkx_counts, sparse_counts
-from nx_gpa.data.kinds import is_instance, is_readable
+from nx_gpa.data.kinds import is_instance, is_readable, is_sparse
 from nx_gpa.data.sequences import sequence_counts
 from nx_gpa.support.checks import one_of
 
@@ -63,7 +63,7 @@ def degree_counts(data: Any, *, degree: str | None = None, **reading: Any) -> De
         return _labelled(degree_view_counts(data), degree)
     if is_instance(data, "igraph", "Graph"):
         return igraph_counts(data, degree)
-    if any(is_instance(data, "scipy.sparse", name) for name in ("sparray", "spmatrix")):
+    if is_sparse(data):
         return sparse_counts(data, degree)
     return _labelled(sequence_counts(data), degree)
 

@@ -26,6 +26,11 @@ def is_edge_view(data: Any) -> bool:
     return any(is_instance(data, "networkx.classes.reportviews", name) for name in _EDGE_VIEWS)
 
 
+def is_sparse(data: Any) -> bool:
+    """Return whether the data are a scipy sparse matrix."""
+    return any(is_instance(data, "scipy.sparse", name) for name in ("sparray", "spmatrix"))
+
+
 def is_dask(data: Any) -> bool:
     """Return whether the data are a Dask DataFrame."""
     return is_instance(data, "dask.dataframe", "DataFrame")

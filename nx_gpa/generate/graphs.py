@@ -70,6 +70,14 @@ class GraphMaker:
         sent = np.resize(arrived_with, size).astype(np.int64)
         return Start(np.maximum(np.bincount(edges.ravel(), minlength=size) - sent, 0), edges)
 
+    def require_direction(self, directed: bool, whose: str) -> None:
+        """Refuse a kind of graph whose direction is not that of the data."""
+        if self.directed != directed:
+            kind, example = ("directed", "DiGraph") if directed else ("undirected", "Graph")
+            raise ValueError(
+                f"{whose} is {kind}, so create_using must be too, such as networkx.{example}"
+            )
+
     def initial_fitness(self) -> list[Any]:
         """Return the attribute "fitness" of the initial nodes, if they all have it."""
         if self.initial is None:

@@ -35,12 +35,7 @@ class LookAlike:
     def graph(self, seed: Seed = None, create_using: Any = None) -> Any:
         """Return the graph."""
         maker = GraphMaker(create_using, directed=self.directed)
-        if maker.directed != self.directed:
-            kind, example = ("directed", "DiGraph") if self.directed else ("undirected", "Graph")
-            raise ValueError(
-                f"the fitted degrees are those of a graph that is {kind}, so create_using must be "
-                f"too, such as networkx.{example}"
-            )
+        maker.require_direction(self.directed, "a graph with the fitted degrees")
         plan = self._plan(0, maker.multigraph)
         maker.check_fits(plan.n, plan.n_edges)
         return maker.build(self.n, self.edges(seed, multigraph=maker.multigraph))

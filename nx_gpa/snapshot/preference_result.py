@@ -203,7 +203,8 @@ class PreferenceFit(Fit):
         """Grow a look-alike: a new graph with the same law of degrees, by the fitted rule.
 
         Where the rule with a formula does not fit, by `check`, the smooth rule is used, if the fit
-        has one. A look-alike does not copy clustering, communities or assortativity.
+        has one. A look-alike does not copy clustering, communities or assortativity. A directed
+        one has no cycles, and nearly equal out-degrees. For all those, use `replica_graph`.
 
         Parameters
         ----------

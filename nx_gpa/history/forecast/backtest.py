@@ -57,6 +57,7 @@ class Backtest:
     @property
     def sentences(self) -> list[str]:
         """What the backtest shows, in words."""
+        left_out = plural(self.n_edges, "edge")
         top, errors = min(TOP_NODES, len(self.table)), self.deviance
         held = f"the 95% ranges held for {round(self.coverage * top)} of the {top} largest nodes"
         held += ", so they are too narrow here" * (self.coverage < _LEAST_COVERAGE)
@@ -70,7 +71,7 @@ class Backtest:
         elif min(ratios.values()) < 1 + _TIE:
             outcome = "The forecast did no better than a naive rule"
         return [
-            f"Refitted without the last {plural(self.n_edges, 'edge')}, and told their number, {held}.",
+            f"Refitted without the last {left_out}, and told their number, {held}.",
             f"{outcome}: its error, as deviance, was {errors['forecast']:.2f}, against {naive}.",
         ]
 

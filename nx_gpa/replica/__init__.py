@@ -1,0 +1,1 @@
+"""Graphs that can stand in for a real one, and how close two graphs are."""
