@@ -26,6 +26,8 @@ def edge_list(
     if second_side is not None:
         kind, sizes = "bip", f"{n - second_side.sum()} {second_side.sum()}"
         edges = np.where(second_side[edges[:, :1]], edges[:, ::-1], edges)
+        # Each side has its own numbers.
+        edges = np.where(second_side, second_side.cumsum(), (1 - second_side).cumsum())[edges] - 1
     yield (
         f"% {kind} {'positive' if multigraph else 'unweighted'}\n"
         f"% {len(edges)} {sizes}\n% grown by nx-gpa {__version__} with seed {seed}\n"

@@ -48,7 +48,7 @@ def generate(
     k0 goes on as a straight line of slope beta. The list is in KONECT's form: nodes are numbered
     from 1 in order of arrival, and comments give the direction and the number of nodes.
     """
-    from nx_gpa.cli.graph_files import Grown, format_ending, write_graph
+    from nx_gpa.cli.graph_files import GraphToWrite, format_ending, write_graph
     from nx_gpa.support.seeds import seed_integer
 
     inputs = filter(None, (fit, model["fitness"]))
@@ -61,7 +61,7 @@ def generate(
         twin, fitness = _look_alike(fit, n, model), None
         edges, nodes, directed = twin.edges(seed, multigraph=multigraph), twin.n, twin.directed
     attributes = {} if fitness is None else {"fitness": fitness}
-    write_graph(output, Grown(edges, nodes, directed, multigraph, seed, attributes))
+    write_graph(output, GraphToWrite(edges, nodes, directed, multigraph, seed, attributes))
 
 
 def _from_parameters(

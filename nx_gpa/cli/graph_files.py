@@ -42,7 +42,7 @@ def format_ending(path: str) -> str:
     return ending
 
 
-class Grown(NamedTuple):
+class GraphToWrite(NamedTuple):
     """A graph to write. GraphML and GML keep its nodes' `attributes`."""
 
     edges: NDArray[np.int64]
@@ -53,7 +53,7 @@ class Grown(NamedTuple):
     attributes: dict[str, NDArray[Any]]
 
 
-def write_graph(path: str, graph: Grown) -> None:
+def write_graph(path: str, graph: GraphToWrite) -> None:
     """Write to stdout for "-"; or else a file, whole or not at all, packed if its name says so."""
     (edges, n, directed), sides = graph[:3], graph.attributes.get("bipartite")
     ending = format_ending(path)
@@ -83,7 +83,7 @@ def _gephi_table(edges: NDArray[np.int64], n: int, directed: bool) -> Iterator[b
     yield from (rows.replace(b" ", b",").replace(b"\n", end) for rows in edge_rows(edges))
 
 
-def _through_igraph(name: str, graph: Grown) -> Iterator[bytes]:
+def _through_igraph(name: str, graph: GraphToWrite) -> Iterator[bytes]:
     import igraph
 
     attributes = {key: values.tolist() for key, values in graph.attributes.items()}

@@ -4,8 +4,10 @@ from typing import Any
 
 import click
 
-from nx_gpa.cli.options import edge_options, given, number, output_option, seed_option
+from nx_gpa.cli.messages import with_flags
+from nx_gpa.cli.options import edge_options, number, output_option, seed_option
 from nx_gpa.cli.outputs import check_outputs
+from nx_gpa.support.messages import Option
 
 
 @click.command()
@@ -25,7 +27,9 @@ def replica(
     """
     import numpy as np
 
-    from nx_gpa.cli.graph_files import Grown, format_ending, write_graph
+    from nx_gpa.cli.graph_files import GraphToWrite, format_ending, write_graph
+    from nx_gpa.data.direction import undirected_note
+    from nx_gpa.data.graph_edges import any_edges
     from nx_gpa.generate.plan import node_count
     from nx_gpa.replica.replica import make_replica
     from nx_gpa.replica.skeleton import Skeleton
@@ -34,11 +38,14 @@ def replica(
     check_outputs([] if output == "-" else [output], [file])
     format_ending(output)
     n, seed = None if n is None else node_count(n), seed_integer(seed)
-    original = Skeleton.of(file, **given(reading))
+    found = any_edges(file, **reading)
+    if found.asked is None and found.second_side is None:
+        click.echo(f"Note: {with_flags(undirected_note(Option('directed', True)))}", err=True)
+    original = Skeleton.of_edges(found)
     n, edges, sides = make_replica(original, n, make_rng(seed))
     attributes = {} if sides is None else {"bipartite": sides.astype(int)}
     write_graph(
-        output, Grown(edges.astype(np.int64), n, original.directed, False, seed, attributes)
+        output, GraphToWrite(edges.astype(np.int64), n, original.directed, False, seed, attributes)
     )
     if compare:
         from nx_gpa.replica.resemblance import side_by_side

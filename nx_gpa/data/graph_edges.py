@@ -26,13 +26,17 @@ def is_graph_object(data: Any) -> bool:
 
 def any_edges(data: Any, **reading: Any) -> NumberedEdges:
     """Return the edges of anything that has them, without times. `asked` is their direction."""
-    if is_graph_object(data):
-        return graph_edges(data, False, None, reading)[0]
-    if is_sparse(data):
-        pattern = adjacency_pattern(data)
-        directed = reading.get("directed", (pattern != pattern.T).nnz > 0)
-        ends = np.column_stack(pattern.nonzero()).astype(np.int32)
-        return NumberedEdges(np.arange(data.shape[0]), ends, asked=directed)
+    reading = {name: value for name, value in reading.items() if value is not None}
+    if is_graph_object(data) or is_sparse(data):
+        asked = reading.pop("directed", None)
+        if reading:
+            raise refusal(
+                Option(min(reading)), " is for tables and files, not graphs; leave it out"
+            )
+        edges = _sparse_edges(data) if is_sparse(data) else _with_own_sides(data)
+        if asked and not edges.stated:  # An undirected edge then points both ways.
+            edges = replace(edges, ends=np.vstack([edges.ends, edges.ends[:, ::-1]]))
+        return replace(edges, asked=edges.stated if asked is None else asked)
     if not is_readable(data):
         raise TypeError(f"expected a graph or its edges; got {type(data).__name__}. {_FOR_DEGREES}")
     try:
@@ -40,6 +44,20 @@ def any_edges(data: Any, **reading: Any) -> NumberedEdges:
     except ValueError as error:
         raise refusal(error, *[". ", _FOR_DEGREES] * _holds_degrees(data)) from None
     return replace(edges.numbered, asked=edges.directed)
+
+
+def _sparse_edges(matrix: Any) -> NumberedEdges:
+    pattern = adjacency_pattern(matrix)
+    ends = np.column_stack(pattern.nonzero()).astype(np.int32)
+    return NumberedEdges(np.arange(matrix.shape[0]), ends, stated=(pattern != pattern.T).nnz > 0)
+
+
+def _with_own_sides(graph: Any) -> NumberedEdges:
+    """Keep the sides as they are marked, whichever way the edges between them point."""
+    edges, attributes = graph_edges(graph, False, None, {})
+    sides = marked_sides(next(iter(attributes.values()), [None]))
+    is_bipartite = sides is not None and np.not_equal(*sides[edges.ends.T]).all()
+    return replace(edges, second_side=sides if is_bipartite else None)
 
 
 def _holds_degrees(data: Any) -> bool:

@@ -15,6 +15,8 @@ from nx_gpa.data.kinds import is_readable
 from nx_gpa.generate.plan import Start
 from nx_gpa.support.checks import check_memory
 
+_SMALLER = "use create_using=igraph.Graph, gpa_edges or gpa_degrees, which need less in turn"
+
 
 class GraphMaker:
     """The kind of graph that a call asked for, and the graph that it starts from."""
@@ -88,13 +90,13 @@ class GraphMaker:
             found = [fitness for _, fitness in self.initial.nodes(data="fitness")]
         return [] if any(fitness is None for fitness in found) else found
 
-    def check_fits(self, n: int, n_edges: int) -> None:
+    def check_fits(self, n: int, n_edges: int, cure: str = _SMALLER) -> None:
         """Refuse a graph that would not fit in memory, by peak bytes measured at 1e5 nodes."""
         per_node, per_edge = (70, 75) if self.is_igraph else (600, 400 if self.multigraph else 180)
         check_memory(
             per_node * n + per_edge * n_edges,
             f"a graph of {n:,} nodes and {n_edges:,} edges",
-            "use create_using=igraph.Graph, gpa_edges or gpa_degrees, which need less in turn",
+            cure,
         )
 
     def build(self, n: int, edges: NDArray[Any], **attributes: NDArray[Any] | None) -> Any:

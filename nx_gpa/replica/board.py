@@ -22,7 +22,7 @@ _NODE = np.dtype(
         ("by_kind", np.int32, (2, len(KINDS))),
         ("pools", np.int32, LEVELS),
         ("stale", np.int32, LEVELS),  # Its ends that are used, but are still in a pool.
-        *((name, np.int32) for name in ("degree", "n_up", "size", "side", "spare")),
+        *((name, np.int32) for name in ("degree", "n_up", "old_degree", "side", "spare")),
     ]
 )
 STATE = np.dtype([("random", np.uint64), ("node", np.int64), ("edge", np.int64)])
@@ -48,9 +48,9 @@ class Board(NamedTuple):
     @classmethod
     def of(cls, profiles: Profiles) -> Self:
         """Return a board with no edges."""
-        n, degrees = len(profiles.size), profiles.by_level.sum((1, 2))
+        n, degrees = len(profiles.old_degree), profiles.by_level.sum((1, 2))
         nodes = np.zeros(n, _NODE)
-        for name in "rank", "by_level", "by_kind", "size", "side":
+        for name in "rank", "by_level", "by_kind", "old_degree", "side":
             nodes[name] = getattr(profiles, name)
         nodes["spare"] = _SPARE_SHARE * degrees
         room = degrees + nodes["spare"]

@@ -24,7 +24,7 @@ def draw_degrees(
     counts, ranks = DegreeCounts.from_degrees(original), np.arange(n) + 0.5
     linked = counts.at_least(1)
     if not can_fit(linked, 0):  # As in a lattice, there is no law to fit, and no tail to extend.
-        return np.minimum(np.sort(original)[::-1][(ranks / n * len(original)).astype(int)], most)
+        return np.minimum(np.sort(original)[::-1][np.arange(n) * len(original) // n], most)
     lowest = int(linked.degrees[0])
     bins = Bins.covering(DegreeCounts(linked.degrees - lowest, linked.counts), [0])
     law = SurvivalDraws.of_falls(bins.edges + lowest, SmoothRule(bins, lowest).draw(_DRAWS, rng)[1])

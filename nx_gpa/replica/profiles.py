@@ -24,7 +24,7 @@ class Profiles:
     """A row for each node.
 
     `by_level` and `by_kind` count its edges up and down. `triangles` counts the edges among its
-    neighbours upwards, and `upper_size` sums their `size`, which is a degree in the original.
+    neighbours upwards, and `upper_degrees` sums their `old_degree`.
     `groups` has its small and its large community, and its component, of which 0 is the largest.
     `rank` is as `flow_ranks` gives it.
     """
@@ -32,8 +32,8 @@ class Profiles:
     by_level: Indices
     by_kind: Indices
     triangles: NDArray[np.float64]
-    upper_size: NDArray[np.float64]
-    size: NDArray[np.int64]
+    upper_degrees: NDArray[np.float64]
+    old_degree: NDArray[np.int64]
     groups: Indices
     rank: NDArray[np.int64]
     side: NDArray[np.bool_]
@@ -46,7 +46,7 @@ class Profiles:
         order = np.argsort(rng.random(n) - graph.degrees)
         place = np.empty(n, np.int32)
         place[order] = np.arange(n)
-        ends, size, groups = place[graph.ends], graph.degrees[order], groups[order]
+        ends, old_degree, groups = place[graph.ends], graph.degrees[order], groups[order]
         by_level, by_kind = (
             np.zeros((n, 2, LEVELS), np.int32),
             np.zeros((n, 2, len(KINDS)), np.int32),
@@ -54,10 +54,10 @@ class Profiles:
         _count_edges(ends, graph.kinds, groups, by_level, by_kind)
         starts, sums = np.append(0, by_level[:, UP].sum(1).cumsum()), np.zeros((2, n))
         scratch = starts[:-1].copy(), np.empty(len(ends), np.int32), np.full(n, -1, np.int32)
-        _count_triangles(ends, size, starts, *scratch, *sums)
+        _count_triangles(ends, old_degree, starts, *scratch, *sums)
         rank = flow_ranks(n, graph.arcs(), rng)[order] if graph.directed else np.zeros(n, np.int64)
         side = np.zeros(n, bool) if graph.second_side is None else graph.second_side[order]
-        return cls(by_level, by_kind, sums[0], sums[1], size, groups, rank, side)
+        return cls(by_level, by_kind, sums[0], sums[1], old_degree, groups, rank, side)
 
 
 @helper
@@ -80,23 +80,23 @@ def _count_edges(ends: Any, kinds: Any, groups: Any, by_level: Any, by_kind: Any
 @kernel
 def _count_triangles(
     ends: Any,
-    size: Any,
+    old_degree: Any,
     starts: Any,
     places: Any,
     uppers: Any,
     seen_by: Any,
     triangles: Any,
-    upper_size: Any,
+    upper_degrees: Any,
 ) -> None:
     for edge in range(len(ends)):
         upper, lower = min(ends[edge, 0], ends[edge, 1]), max(ends[edge, 0], ends[edge, 1])
         uppers[places[lower]] = upper
         places[lower] += 1
-    for node in range(len(size)):
+    for node in range(len(old_degree)):
         own, count = uppers[starts[node] : starts[node + 1]], 0
         for upper in own:
             seen_by[upper] = node
-            upper_size[node] += size[upper]
+            upper_degrees[node] += old_degree[upper]
         for upper in own:
             for third in uppers[starts[upper] : starts[upper + 1]]:
                 count += seen_by[third] == node

@@ -55,8 +55,8 @@ def replica_graph(
     Returns
     -------
     graph
-        A simple graph, with nodes numbered from 0 by falling degree. Two sides are marked by the
-        attribute "bipartite", or in igraph "type".
+        A simple graph, with nodes numbered from 0, the larger mostly first. Two sides are marked by
+        the attribute "bipartite", or in igraph "type".
 
     Raises
     ------
@@ -84,9 +84,8 @@ def replica_graph(
     original = Skeleton.of(data, **reading)
     maker = GraphMaker(create_using, directed=original.directed)
     maker.require_direction(original.directed, "the original")
-    maker.check_fits(
-        n or original.n, len(original.arcs()) * (n or original.n) // max(original.n, 1)
-    )
+    size, cure = n or original.n, "lower n, or use create_using=igraph.Graph"
+    maker.check_fits(size, len(original.arcs()) * size // max(original.n, 1), cure)
     n, edges, sides = make_replica(original, n, rng)
     marks = (
         {"type": sides} if maker.is_igraph or sides is None else {"bipartite": sides.astype(int)}

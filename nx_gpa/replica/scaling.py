@@ -19,16 +19,18 @@ def scaled(original: Profiles, n: int, rng: np.random.Generator) -> Profiles:
     offers its extra ends to its whole component.
     """
     template, copy = _copies(original, n, rng)
-    side, size = original.side[template], original.size[template]
+    side, old_degree = original.side[template], original.old_degree[template]
     degrees = _new_degrees(original, side, rng)
     before = original.by_level[template]
-    by_level = _resized(before.reshape(n, -1), np.minimum(degrees, size), rng).reshape(before.shape)
+    by_level = _resized(before.reshape(n, -1), np.minimum(degrees, old_degree), rng).reshape(
+        before.shape
+    )
     by_level[:, DOWN, -1] += degrees - by_level.sum((1, 2))
     in_giant = original.groups[template, -1] == 0
     _balance(by_level, in_giant, rng)
     kinds = original.by_kind[template]
     # One that had none at all takes those of the whole graph.
-    kinds[size == 0] = original.by_kind.sum(0)
+    kinds[old_degree == 0] = original.by_kind.sum(0)
     # A node that had no edges one way takes the kinds that it had the other way.
     kinds = np.where(kinds.any(2, keepdims=True), kinds, kinds[:, ::-1])
     by_kind = _resized(kinds.reshape(2 * n, -1), by_level.sum(2).ravel(), rng).reshape(kinds.shape)
@@ -40,8 +42,8 @@ def scaled(original: Profiles, n: int, rng: np.random.Generator) -> Profiles:
         by_level,
         by_kind,
         original.triangles[template] * now * (now - 1.0) / np.maximum(was * (was - 1.0), 1),
-        np.where(was, original.upper_size[template] / np.maximum(was, 1), size) * now,
-        size,
+        np.where(was, original.upper_degrees[template] / np.maximum(was, 1), old_degree) * now,
+        old_degree,
         groups.astype(np.int32),
         original.rank[template] * (copy.max() + 1) + copy * is_alone,
         side,
@@ -53,11 +55,13 @@ def _new_degrees(original: Profiles, side: Any, rng: np.random.Generator) -> Any
     degrees, sides = np.zeros(len(side), np.int64), np.unique(original.side)
     if len(np.unique(side)) < len(sides):
         raise refusal(f"{len(side)} nodes leave one side empty; raise ", Option("n"))
-    total = round(int(original.size.sum()) / len(original.size) * len(side) / len(sides))
+    total = round(
+        int(original.old_degree.sum()) / len(original.old_degree) * len(side) / len(sides)
+    )
     for each in sides:
         ours = side == each
         most = int((~ours).sum()) if len(sides) > 1 else len(side) - 1
-        drawn = draw_degrees(original.size[original.side == each], int(ours.sum()), most, rng)
+        drawn = draw_degrees(original.old_degree[original.side == each], int(ours.sum()), most, rng)
         # Only the part above the median gives way, so that no leaf is lost.
         base = np.minimum(drawn, max(int(np.median(drawn)), 1))
         above = (drawn - base).cumsum()
@@ -71,11 +75,16 @@ def _new_degrees(original: Profiles, side: Any, rng: np.random.Generator) -> Any
 
 def _copies(original: Profiles, n: int, rng: np.random.Generator) -> tuple[Any, Any]:
     """Return the node that each new one is modelled on, in order, and which copy of it that is."""
-    whole, rest = divmod(n, len(original.size))
-    times = np.full(len(original.size), whole)
+    whole, rest = divmod(n, len(original.old_degree))
+    times = np.full(len(original.old_degree), whole)
     if rest:
         small, large = (rng.permutation(each.max() + 1)[each] for each in original.groups.T[:2])
-        times[np.lexsort((small, large))[:rest]] += 1
+        # The largest component, the others and the isolated nodes each keep their share.
+        stratum = (original.groups[:, -1] > 0).astype(int) + (original.old_degree == 0)
+        order, sizes = np.lexsort((small, large, stratum)), np.bincount(stratum)
+        taken = np.diff(-(-sizes.cumsum() * rest // len(times)), prepend=0)
+        for start, count in zip(sizes.cumsum() - sizes, taken, strict=True):
+            times[order[start : start + count]] += 1
     template = np.arange(len(times)).repeat(times)
     return template, np.arange(n) - (times.cumsum() - times)[template]
 

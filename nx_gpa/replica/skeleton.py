@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nx_gpa.data.graph_edges import any_edges
+from nx_gpa.data.numbered import NumberedEdges
 from nx_gpa.data.pairs import MAX_GRAPH_NODES, pair_keys
 
 # The kind of an edge, as one of its ends sees it. All the edges of an undirected graph are mutual.
@@ -28,7 +29,11 @@ class Skeleton:
     @classmethod
     def of(cls, data: Any, **reading: Any) -> Self:
         """Read a graph, edges, a table or a file, and leave out its loops and repeats."""
-        edges = any_edges(data, **reading)
+        return cls.of_edges(any_edges(data, **reading))
+
+    @classmethod
+    def of_edges(cls, edges: NumberedEdges) -> Self:
+        """Do the same for what `any_edges` gives."""
         sides = edges.second_side
         sides = None if sides is None else np.append(sides, np.zeros(edges.unlisted, bool))
         return cls.of_ends(len(edges.nodes) + edges.unlisted, edges.ends, bool(edges.asked), sides)

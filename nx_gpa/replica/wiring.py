@@ -21,9 +21,9 @@ from nx_gpa.support.threads import stop_if_cancelled
 _CANDIDATES, _TRIES = 8, 32
 # Of the tries for a node that owes triangles, one in this many still draws from a pool.
 _POOL_EVERY = 4
-# The cost of a candidate that closes the wrong number of triangles, has the wrong size, lacks an
+# The cost of a candidate that closes the wrong number of triangles, has the wrong degree, lacks an
 # end of the right kind, takes an end of another level, or has no end left and needs a spare one.
-_TRIANGLE_COST, _SIZE_COST, _KIND_COST, _LEVEL_COST, _SPARE_COST = 16.0, 1.0, 4.0, 1.0, 3.0
+_TRIANGLE_COST, _DEGREE_COST, _KIND_COST, _LEVEL_COST, _SPARE_COST = 16.0, 1.0, 4.0, 1.0, 3.0
 # Triangles that are missed early are hard to make up, so each choice aims this much too high.
 _EAGERNESS = 1.2
 # Only a node with so few edges up may take a spare end: its clustering hangs on each triangle.
@@ -32,46 +32,49 @@ _WORK_PER_CALL = 2**16
 
 
 class _Aim(NamedTuple):
-    """The triangles that the next edge should close; and the sizes owed, over so many edges."""
+    """The triangles that the next edge should close; and the degrees owed, over so many edges."""
 
     triangles: float
-    size: float
+    degrees: float
     edges: int
-    usual_size: float
+    usual_degree: float
     may_take_spare: bool
 
 
 def wire(profiles: Profiles, rng: np.random.Generator) -> tuple[Indices, Any]:
     """Return the edges, and the kind of each as its first end sees it."""
     board, states = Board.of(profiles), np.zeros(1, STATE)
-    states["random"], n = rng.integers(2**64, dtype=np.uint64), len(profiles.size)
+    states["random"], n = rng.integers(2**64, dtype=np.uint64), len(profiles.old_degree)
     spares = board.nodes["spare"].sum()
     while states["node"][0] < n:
         stop_if_cancelled()
-        _serve_nodes(states, board, profiles.triangles, profiles.upper_size)
+        _serve_nodes(states, board, profiles.triangles, profiles.upper_degrees)
     left = board.nodes["by_level"].sum(2).T
     up, down = (rng.permutation(np.arange(n).repeat(each)) for each in left)
     # For each spare end that was taken, another goes unused.
     down = down[: max(len(up), len(down) - (spares - board.nodes["spare"].sum()))]
-    _pair_rest(states, board, np.append(up, down))
+    owners = np.append(up, down)
+    owners = owners[np.argsort(profiles.groups[owners, -1], kind="stable")]
+    bounds = np.flatnonzero(np.diff(profiles.groups[owners, -1], prepend=-1, append=-1))
+    _pair_rest(states, board, owners, bounds)
     return board.ends[: states["edge"][0]], board.kinds[: states["edge"][0]]
 
 
 @kernel
-def _serve_nodes(states: Any, board: Board, triangles: Any, upper_size: Any) -> None:
+def _serve_nodes(states: Any, board: Board, triangles: Any, upper_degrees: Any) -> None:
     state, nodes, stop = states[0], board.nodes, states[0].edge + _WORK_PER_CALL
     while state.node < len(nodes) and state.edge < stop:
         node, own = state.node, nodes[state.node]
         n_up = own.by_level[UP, 0] + own.by_level[UP, 1] + own.by_level[UP, 2]
-        owed, size = triangles[node], upper_size[node]
+        owed, degrees = triangles[node], upper_degrees[node]
         for done in range(n_up):
             pairs_left = max((n_up * (n_up - 1) - done * (done - 1)) / 2, 1)
             wanted = min(_EAGERNESS * owed * own.degree / pairs_left, owed)
-            aim = _Aim(wanted, size, n_up - done, upper_size[node] / n_up, n_up <= _FEW_EDGES)
+            aim = _Aim(wanted, degrees, n_up - done, upper_degrees[node] / n_up, n_up <= _FEW_EDGES)
             partner, closed = _take_best_partner(state, board, node, aim)
             if partner != NOBODY:
                 join(state, board, node, partner)
-                owed, size = owed - closed, size - nodes[partner].size
+                owed, degrees = max(owed - closed, 0.0), degrees - nodes[partner].old_degree
                 board.chosen_by[partner] = node
                 for at in range(*uppers(board, partner)):
                     board.tally[np.uint64(board.neighbours[at])] += 1
@@ -115,7 +118,7 @@ def _take_best_partner(state: Any, board: Board, node: int, aim: _Aim) -> tuple[
             continue
         seen, closed = seen + 1, _triangles_closed(board, node, other)
         cost += _TRIANGLE_COST * (closed - aim.triangles) ** 2 / (1 + aim.triangles)
-        cost += _SIZE_COST * _size_error(nodes[other].size, aim)
+        cost += _DEGREE_COST * _degree_error(nodes[other].old_degree, aim)
         cost += _KIND_COST * (not kind_between(own, nodes[other], 0.0)[1])
         if cost < least:
             best, least = (other, ours, theirs, closed), cost
@@ -161,18 +164,25 @@ def _triangles_closed(board: Board, node: int, other: Any) -> Any:
 
 
 @helper
-def _size_error(size: int, aim: _Aim) -> float:
-    """The last partner should have the size that is owed. Others should leave a usual one owed."""
+def _degree_error(old_degree: int, aim: _Aim) -> float:
+    """The last partner should have the degree that is owed. Others should leave a usual one."""
     if aim.edges == 1:
-        return np.log(max(size, 1) / max(aim.size, 1.0)) ** 2
-    usual = max(aim.usual_size, 1.0)
-    ratio = (aim.size - size + usual) / (aim.edges * usual)
+        return np.log(max(old_degree, 1) / max(aim.degrees, 1.0)) ** 2
+    usual = max(aim.usual_degree, 1.0)
+    ratio = (aim.degrees - old_degree + usual) / (aim.edges * usual)
     return aim.edges * (ratio - 1) ** 2 / max(ratio, 0.1)
 
 
 @kernel
-def _pair_rest(states: Any, board: Board, owners: Any) -> None:
-    """Join the ends that are left, from both ends of their list, and drop any that will not go."""
+def _pair_rest(states: Any, board: Board, owners: Any, bounds: Any) -> None:
+    """Join the ends that are left in each component."""
+    for at in range(len(bounds) - 1):
+        _pair(states, board, owners[bounds[at] : bounds[at + 1]])
+
+
+@helper
+def _pair(states: Any, board: Board, owners: Any) -> None:
+    """Join ends from both ends of their list, and drop any that will not go."""
     nodes, first, last = board.nodes, 0, len(owners) - 1
     while first < last:
         node, first = owners[first], first + 1
@@ -189,8 +199,7 @@ def _pair_rest(states: Any, board: Board, owners: Any) -> None:
 @helper
 def _may_join(board: Board, a: Any, b: Any) -> bool:
     nodes = board.nodes
-    is_apart = nodes[a].pools[LEVELS - 1] != nodes[b].pools[LEVELS - 1]
-    if a == b or is_apart or (board.bipartite and nodes[a].side == nodes[b].side):
+    if a == b or (board.bipartite and nodes[a].side == nodes[b].side):
         return False
     small, large = (nodes[a], b) if nodes[a].degree < nodes[b].degree else (nodes[b], a)
     for at in range(small.start, small.start + small.degree):

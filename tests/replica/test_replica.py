@@ -208,3 +208,23 @@ def test_the_command_writes_the_librarys_replica(tmp_path, monkeypatch):
     (tmp_path / "counts.csv").write_text("degree,count\n1,50\n2,20\n3,4\n")
     assert "Bare degrees" in run("replica counts.csv", 1).stderr
     assert "it is the input" in run("replica real.txt -o real.txt", 1).stderr
+
+
+def test_a_smaller_replica_keeps_the_share_of_isolated_nodes():
+    graph = nx.barabasi_albert_graph(1000, 3, seed=1)
+    graph.add_nodes_from(range(2000))
+    for seed in range(5):
+        twin = replica_graph(graph, 400, seed)
+        assert nx.number_of_isolates(twin) == pytest.approx(200, abs=5)
+        assert twin.size() == pytest.approx(600, rel=0.1)
+    assert max(degree for _, degree in replica_graph(nx.star_graph(100), 50, 1).degree) == 49
+
+
+def test_a_graphs_own_direction_and_sides_are_kept():
+    assert replica_graph(nx.gn_graph(100, seed=1), directed=None).is_directed()
+    assert nx.reciprocity(replica_graph(nx.karate_club_graph(), seed=1, directed=True)) > 0.95
+    twin = replica_graph(nx.bipartite.random_graph(30, 70, 0.1, 1, directed=True), seed=1)
+    sides = nx.get_node_attributes(twin, "bipartite")
+    assert sum(sides.values()) == 70 and {sides[u] - sides[v] for u, v in twin.edges} == {-1, 1}
+    with pytest.raises(ValueError, match="sep is for tables"):
+        replica_graph(nx.to_scipy_sparse_array(nx.path_graph(9)), sep=",")

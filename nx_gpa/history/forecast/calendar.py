@@ -57,6 +57,7 @@ class Calendar:
             )
             raise refusal(Option("until"), problem)
         if isinstance(origin, str):
+            time = time.astype("M8[M]") if self._is_monthly else time
             since = time.astype("datetime64[us]") - np.datetime64(origin, "us")
             elapsed = float(since / np.timedelta64(1, "D"))
         else:
