@@ -40,10 +40,10 @@ def any_edges(data: Any, **reading: Any) -> NumberedEdges:
     if not is_readable(data):
         raise TypeError(f"expected a graph or its edges; got {type(data).__name__}. {_FOR_DEGREES}")
     try:
-        edges = read_edges(data, time=reading.pop("time", False), **reading)
+        read = read_edges(data, time=reading.pop("time", False), **reading)
     except ValueError as error:
         raise refusal(error, *[". ", _FOR_DEGREES] * _holds_degrees(data)) from None
-    return replace(edges.numbered, asked=edges.directed)
+    return replace(read.numbered, asked=read.directed)
 
 
 def _sparse_edges(matrix: Any) -> NumberedEdges:
