@@ -1,3 +1,4 @@
+import itertools
 import random
 from importlib.util import find_spec
 from pathlib import Path
@@ -78,11 +79,21 @@ def test_a_few_sorted_degrees_with_a_hub_pass():
 
 
 @quick
-@given(st.integers(3, 3000), st.integers(1, 5), powers | st.just(1.5), seeds)
+@given(st.integers(500, 3000), st.integers(1, 5), powers | st.just(1.5), seeds)
 def test_degrees_of_grown_graphs_pass_in_any_order(n, m, power, seed):
     graph = grown(n, m, power, seed)
     for mode in "in", "out", "all":
         assert not any(map(looks_like_histogram, orders(np.array(graph.degree(mode=mode)), seed)))
+
+
+def test_degrees_of_small_graphs_are_seldom_refused():
+    # A few are shaped just like a histogram, such as 42, 44, 45, 40, 25, 13, 11, 2, 3, 0, 1, 0, 0.
+    cases = itertools.product([3, 10, 30, 80, 150, 300], [1, 3, 5], [0, 0.5, 1, 1.5], range(10))
+    refused = [
+        any(map(looks_like_histogram, orders(np.array(grown(*case).indegree()), case[-1])))
+        for case in cases
+    ]
+    assert np.mean(refused) < 0.015
 
 
 @quick
